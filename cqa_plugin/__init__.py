@@ -1,0 +1,1 @@
+"""What labels and invitees share: the host interface, answer history, jobs, model versions and training runs."""

@@ -1,0 +1,86 @@
+"""Marks threads as needing scores, and works through the marks."""
+
+import logging
+import time
+from collections.abc import Iterable
+from datetime import timedelta
+from itertools import islice
+from uuid import UUID, uuid4
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from cqa_plugin import nudges
+from cqa_plugin.abilities import Ability
+from cqa_plugin.history import upsert
+from cqa_plugin.models import AbilityState, KnownThread, Mark, Priority
+
+BATCH_THREADS = {Priority.LIVE: 8, Priority.BULK: 32}
+FIRST_LEASE = timedelta(seconds=45)  # doubles with each attempt, so a slow thread ends and a failing one backs off
+TURN_SECONDS = 10  # then other messages on the queue get their turn
+logger = logging.getLogger(__name__)
+
+
+def mark(kind: str, threads: Iterable[KnownThread], priority: Priority) -> None:
+    """Marking again voids a worker's lease, so a result from older text is never stored."""
+    marks = [Mark(kind=kind, thread=thread, priority=priority, active_at=thread.active_at) for thread in threads]
+    if marks:
+        renewed = ["active_at", "lease", "free_at", "attempts", *(["priority"] if priority == Priority.LIVE else [])]
+        upsert(Mark, marks, renewed, unique=["kind", "thread"])
+        nudges.to_score(kind, priority)
+
+
+def due(kind: str, priority: int) -> QuerySet[Mark]:
+    return Mark.objects.filter(kind=kind, priority=priority, free_at__lte=timezone.now())
+
+
+def work(ability: Ability, priority: Priority) -> int:
+    """Score marked threads for one turn, and return how many."""
+    if priority == Priority.BULK:
+        _mark_for_rescoring(ability)
+    else:
+        ability.engine.prepare()  # even with nothing to score, to be warm and to find problems early
+    done, deadline = 0, time.monotonic() + TURN_SECONDS
+    while due(ability.kind, priority).exists():
+        if time.monotonic() > deadline:
+            nudges.to_score(ability.kind, priority)
+            break
+        ability.engine.prepare()
+        lease, thread_ids = _claim(ability.kind, priority)
+        try:
+            done += _score(ability, lease, thread_ids)
+        except Exception:  # the marks stay, and are tried one by one when the lease ends
+            logger.exception("Scoring threads %s for %s failed.", thread_ids, ability.kind)
+    return done
+
+
+def _claim(kind: str, priority: Priority) -> tuple[UUID, list[str]]:
+    wanted = dict(due(kind, priority).order_by("-active_at").values_list("id", "attempts")[: BATCH_THREADS[priority]])
+    if retried := [(key, attempts) for key, attempts in wanted.items() if attempts]:
+        wanted = dict(retried[:1])  # alone, in case it is the one that fails
+    lease, until = uuid4(), timezone.now() + FIRST_LEASE * 2 ** min(7, max(wanted.values(), default=0))
+    due(kind, priority).filter(id__in=wanted).update(lease=lease, free_at=until, attempts=F("attempts") + 1)
+    return lease, list(Mark.objects.filter(id__in=wanted, lease=lease).values_list("thread_id", flat=True))
+
+
+def _score(ability: Ability, lease: UUID, thread_ids: list[str]) -> int:
+    results = ability.engine.score(thread_ids)
+    with transaction.atomic():
+        KnownThread.objects.filter(id__in=thread_ids).locked()
+        held = Mark.objects.filter(kind=ability.kind, thread__in=thread_ids, lease=lease)
+        current = set(held.select_for_update().values_list("thread_id", flat=True))
+        ability.engine.store({key: result for key, result in results.items() if key in current})
+        held.delete()
+    return len(current)
+
+
+def _mark_for_rescoring(ability: Ability) -> None:
+    wanted = AbilityState.objects.filter(kind=ability.kind, needs_rescoring=True)
+    if not wanted.exists():
+        return
+    with transaction.atomic():  # so that a worker killed here leaves the request standing
+        if wanted.update(needs_rescoring=False):
+            threads = ability.threads_to_rescore().only("active_at").order_by("id").iterator()
+            while chunk := list(islice(threads, 2000)):
+                mark(ability.kind, chunk, Priority.BULK)

@@ -1,0 +1,1 @@
+"""Members: signing up and in, roles, tokens, and leaving."""

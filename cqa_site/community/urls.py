@@ -1,0 +1,9 @@
+from django.urls import path
+
+from cqa_site.community import views
+
+app_name = "community"
+urlpatterns = [
+    path("admin/settings/", views.site_settings, name="settings"),
+    path("healthz", views.healthz, name="healthz"),
+]

@@ -1,0 +1,1 @@
+"""Whole forums in and out, and the demo community."""

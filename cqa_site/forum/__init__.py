@@ -1,0 +1,1 @@
+"""Questions, replies, comments, tags and votes."""

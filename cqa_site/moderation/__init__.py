@@ -1,0 +1,1 @@
+"""Flags, and what moderators do about them."""

@@ -1,0 +1,16 @@
+from django.urls import include, path
+
+urlpatterns = [
+    path("", include("cqa_site.forum.urls")),
+    path("", include("cqa_site.search.urls")),
+    path("", include("cqa_site.accounts.urls")),
+    path("", include("cqa_site.notifications.urls")),
+    path("", include("cqa_site.moderation.urls")),
+    path("", include("cqa_site.community.urls")),
+    path("", include("ranking.urls")),
+    path("", include("experts.urls")),
+    path("admin/", include("cqa_plugin.urls")),
+    path("accounts/", include("allauth.urls")),
+    path("api/", include("cqa_site.api.urls")),
+    path("language/", include("django.conf.urls.i18n")),
+]

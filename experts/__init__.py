@@ -1,0 +1,1 @@
+"""Suggested invitees, and invitations."""

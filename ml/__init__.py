@@ -1,0 +1,1 @@
+"""Records, file formats and models. Nothing here knows of Django."""

@@ -1,0 +1,1 @@
+"""Whom to invite: MDSIUR and the answer index it reads."""

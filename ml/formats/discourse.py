@@ -1,0 +1,74 @@
+"""Discourse topics, one JSON file each, as /t/ID.json serves them."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from ml.errors import BadFile
+from ml.formats.parsing import to_thread
+from ml.records import Thread
+
+REGULAR_POST = 1  # the others are moderators' actions and whispers, which are not public
+
+
+def read(files: Iterable[Path], skipped: Counter[str]) -> Iterator[Thread]:
+    for file in files:
+        try:
+            fields = _topic(json.loads(file.read_bytes()), skipped)
+        except (ValueError, RecursionError) as error:
+            raise BadFile(f"{file.name} is not JSON: {error}.") from error
+        except (KeyError, TypeError, AttributeError) as error:
+            raise BadFile(f"{file.name} is not a Discourse topic: {error!r}.") from error
+        if fields:
+            yield to_thread(fields, file.name)
+
+
+def _topic(topic: dict[str, Any], skipped: Counter[str]) -> dict[str, Any] | None:
+    everything = topic["post_stream"]["posts"]
+    posts = [post for post in everything if post["post_type"] == REGULAR_POST and not _is_withdrawn(post)]
+    if topic.get("archetype") == "private_message" or not posts or topic.get("deleted_at"):
+        skipped["private, deleted or empty topics"] += 1
+        return None
+    skipped += Counter(
+        {
+            "whispers, notices and withdrawn posts": len(everything) - len(posts),
+            "posts that a topic's file lists but lacks": len(topic["post_stream"].get("stream", ())) - len(everything),
+        }
+    )
+    ids = {post.get("post_number"): post["id"] for post in posts[1:] if post.get("post_number")}
+    tags = [tag["name"] if isinstance(tag, dict) else tag for tag in topic.get("tags") or ()]
+    category = [f"category-{topic['category_id']}"] if topic.get("category_id") else []
+    return {
+        **_post(posts[0]),
+        "id": topic["id"],
+        "title": topic["title"],
+        "tags": category + tags,
+        "replies": [
+            {
+                **_post(post),
+                "accepted": bool(post.get("accepted_answer")),
+                "reply_to": ids.get(post.get("reply_to_post_number")),
+            }
+            for post in posts[1:]
+        ],
+    }
+
+
+def _is_withdrawn(post: dict[str, Any]) -> bool:
+    return bool(post.get("hidden") or post.get("deleted_at"))
+
+
+def _post(post: dict[str, Any]) -> dict[str, Any]:
+    like_action = 2
+    likes = sum(action.get("count", 0) for action in post.get("actions_summary", ()) if action["id"] == like_action)
+    return {
+        "id": post["id"],
+        "body": post["cooked"],
+        "format": "html",
+        "author": post["username"],
+        "author_name": post["username"],
+        "created_at": post["created_at"],
+        "score": likes,
+    }

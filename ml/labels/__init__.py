@@ -1,0 +1,1 @@
+"""Reply labels: HNNMA, the improved tBERT and their fusion."""

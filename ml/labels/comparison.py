@@ -1,0 +1,70 @@
+"""Two label models on the same held-out threads."""
+
+import math
+from collections.abc import Sequence
+from statistics import fmean
+
+import numpy as np
+
+from ml.comparison import Comparison, compare
+from ml.labels.lessons import Lesson
+from ml.labels.prediction import Prediction
+from ml.metrics import average_precision, confusion, macro_f1
+from ml.records import LABELS
+
+ORDER_TOLERANCE = 0.005  # of mean average precision
+CHANGES_SHOWN = 20
+Predictions = Sequence[Sequence[Prediction]]
+
+
+def class_prior(lessons: Sequence[Lesson]) -> Prediction:
+    counts = [1 + sum(lesson.labels.count(label) for lesson in lessons) for label in LABELS]
+    good, potential, bad = (count / sum(counts) for count in counts)
+    return Prediction(LABELS[counts.index(max(counts))], good, potential, bad, 0.0)
+
+
+def compare_labels(lessons: Sequence[Lesson], rival: Predictions, new: Predictions, prior: Prediction) -> Comparison:
+    """Where a model abstains, the class prior answers for it."""
+    rows = [
+        (lesson.reply_ids[place], label, *(each[place] if each[place].label else prior for each in both))
+        for lesson, *both in zip(lessons, rival, new, strict=True)
+        for place, label in enumerate(lesson.labels)
+        if label
+    ]
+    if not rows:
+        return compare([], {})
+    _, labels, *said = zip(*rows, strict=True)
+    gold = np.array([LABELS.index(label) for label in labels])
+    losses = [[-math.log(max(1e-6, getattr(*both))) for both in zip(side, labels, strict=True)] for side in said]
+    guesses = [np.array([LABELS.index(each.label) for each in side]) for side in said]
+    orders = _order_quality(lessons, rival), _order_quality(lessons, new)
+    result = compare(
+        [before - after for before, after in zip(*losses, strict=True)],
+        {
+            "log_loss": (fmean(losses[0]), fmean(losses[1])),
+            "macro_f1": (macro_f1(gold, guesses[0]), macro_f1(gold, guesses[1])),
+            "map": orders,
+        },
+        orders_worse=orders[1] < orders[0] - ORDER_TOLERANCE,
+    )
+    result.details = {
+        "confusion": [confusion(gold, side).tolist() for side in guesses],
+        "changes": [
+            {"reply": reply_id, "gold": label, "before": before.label, "after": after.label}
+            for reply_id, label, before, after in rows
+            if before.label != after.label
+        ][:CHANGES_SHOWN],
+    }
+    return result
+
+
+def _order_quality(lessons: Sequence[Lesson], predictions: Predictions) -> float:
+    """How high Good replies stand among the labelled ones, or else how high the accepted one does."""
+    precisions = []
+    for lesson, said in zip(lessons, predictions, strict=True):
+        judged = {place: label == "good" for place, label in enumerate(lesson.labels) if label}
+        if len(set(judged.values())) < 2:
+            judged = {place: place == lesson.accepted for place in range(len(said))}
+        if len(set(judged.values())) == 2:
+            precisions.append(average_precision(list(judged.values()), [said[place].score for place in judged]))
+    return fmean(precisions) if precisions else 0.0

@@ -1,0 +1,60 @@
+"""Runs a network over threads, encoding only the text whose vector is not already kept."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Protocol
+
+import torch
+from torch import Tensor
+
+from ml.labels.examples import Example, Pair
+from ml.labels.network import Network
+
+BATCH_CHARACTERS = 8_000
+
+
+class VectorStore(Protocol):
+    """Encoded pairs of one model, as half-precision bytes keyed by the pair's digest."""
+
+    def get(self, digests: Collection[str]) -> Mapping[str, bytes]: ...
+
+    def put(self, vectors: Mapping[str, bytes]) -> None: ...
+
+
+@torch.no_grad()
+def logits(network: Network, examples: Sequence[Example], store: VectorStore | None = None) -> list[Tensor]:
+    """One [replies, 3] tensor per thread."""
+    network.eval()
+    pairs = [pair for example in examples for pair in example.pairs]
+    if network.reads_history_vectors:
+        pairs += [pair for example in examples for history in example.histories for pair in history]
+    known = _vectors(network, set(pairs), store)
+    return [
+        network(torch.stack([known[pair] for pair in example.pairs]).to(network.device), [example], known).cpu()
+        for example in examples
+    ]
+
+
+def _vectors(network: Network, pairs: set[Pair], store: VectorStore | None) -> dict[Pair, Tensor]:
+    digests = {pair.digest: pair for pair in pairs}
+    kept = store.get(digests) if store else {}
+    vectors = {digests[key]: torch.frombuffer(bytearray(data), dtype=torch.float16) for key, data in kept.items()}
+    fresh: dict[Pair, Tensor] = {}
+    for batch in _batches(sorted(pairs - vectors.keys())):  # sorting brings a question's replies together
+        # Rounded at once, so that a result is the same whether its vector was kept or not.
+        fresh.update(zip(batch, network.encode(batch).half().cpu(), strict=True))
+    if store and fresh:
+        store.put({pair.digest: vector.numpy().tobytes() for pair, vector in fresh.items()})
+    return {pair: vector.float() for pair, vector in (vectors | fresh).items()}
+
+
+def _batches(pairs: list[Pair]) -> Iterator[list[Pair]]:
+    batch: list[Pair] = []
+    characters = 0
+    for pair in pairs:
+        batch.append(pair)
+        characters += 100 + len(pair.reply)
+        if characters >= BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch

@@ -1,0 +1,1 @@
+"""Suggested and confirmed labels, the order of replies, and the review queue."""
