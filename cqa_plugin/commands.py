@@ -36,7 +36,9 @@ class Command(BaseCommand):
         except ValidationError as error:
             raise CommandError(" ".join(error.messages)) from error
         except pydantic.ValidationError as error:
-            raise CommandError("; ".join(f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())) from error
+            raise CommandError(
+                "; ".join(f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
+            ) from error
 
     def ensure_database(self) -> None:
         """Set up a new database. An existing one is migrated only when its operator says so."""

@@ -58,7 +58,9 @@ def set_labels(labels: Mapping[str, str], thread_ids: Collection[str]) -> None:
     by_label = defaultdict(list)
     for reply_id, label in labels.items():
         by_label[label].append(reply_id)
-    updates = [Answer.objects.filter(id__in=ids).exclude(label=label).update(label=label) for label, ids in by_label.items()]
+    updates = [
+        Answer.objects.filter(id__in=ids).exclude(label=label).update(label=label) for label, ids in by_label.items()
+    ]
     if any(updates):
         KnownThread.objects.filter(id__in=thread_ids).update(changed_at=timezone.now())
 

@@ -199,7 +199,9 @@ class TrainingRun(models.Model):
     version = models.OneToOneField(ModelVersion, models.SET_NULL, null=True, related_name="run")
 
     class Meta:
-        constraints = (models.UniqueConstraint(fields=["kind"], condition=Q(status__in=UNFINISHED), name="cqa_one_run"),)
+        constraints = (
+            models.UniqueConstraint(fields=["kind"], condition=Q(status__in=UNFINISHED), name="cqa_one_run"),
+        )
 
     def __str__(self) -> str:
         return f"{self.kind} run {self.pk}"

@@ -4,7 +4,6 @@ import logging
 
 from django.db import transaction
 from django.utils.module_loading import import_string
-from django.db import transaction
 
 from cqa_plugin.models import Priority
 
@@ -14,7 +13,12 @@ logger = logging.getLogger(__name__)
 
 def to_score(kind: str, priority: int) -> None:
     # Nudges expire, or those sent during a long training would pile up.
-    send("cqa_plugin.tasks.score", [kind, int(priority)], "score" if priority == Priority.LIVE else "train", 4 * SWEEP_SECONDS)
+    send(
+        "cqa_plugin.tasks.score",
+        [kind, int(priority)],
+        "score" if priority == Priority.LIVE else "train",
+        4 * SWEEP_SECONDS,
+    )
 
 
 def to_train(run_id: int) -> None:

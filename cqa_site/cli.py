@@ -7,7 +7,15 @@ from django.core.management import execute_from_command_line
 
 from cqa_site.data_folder import data_folder
 
-REAL_SERVICES = ("DATABASE_URL", "CELERY_BROKER_URL", "CACHE_URL", "EMAIL_URL", "CQA_S3_", "CQA_OIDC_", "CQA_SECRET_KEY")
+REAL_SERVICES = (
+    "DATABASE_URL",
+    "CELERY_BROKER_URL",
+    "CACHE_URL",
+    "EMAIL_URL",
+    "CQA_S3_",
+    "CQA_OIDC_",
+    "CQA_SECRET_KEY",
+)
 
 
 def main() -> None:

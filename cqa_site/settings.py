@@ -117,12 +117,24 @@ LOGGING = {
 
 # What the site keeps
 
-DATABASES = {"default": env.db("DATABASE_URL") if env.str("DATABASE_URL", "") else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "site.sqlite3"}}
+DATABASES = {
+    "default": env.db("DATABASE_URL")
+    if env.str("DATABASE_URL", "")
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "site.sqlite3"}
+}
 DATABASES["default"] |= {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}
 if "sqlite" in DATABASES["default"]["ENGINE"]:
-    DATABASES["default"]["OPTIONS"] = {"init_command": "PRAGMA journal_mode=WAL", "transaction_mode": "IMMEDIATE", "timeout": 30}
+    DATABASES["default"]["OPTIONS"] = {
+        "init_command": "PRAGMA journal_mode=WAL",
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 30,
+    }
 
-_counters = {"BACKEND": "django.core.cache.backends.filebased.FileBasedCache", "LOCATION": DATA_DIR / "cache", "OPTIONS": {"MAX_ENTRIES": 5000}}
+_counters = {
+    "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
+    "LOCATION": DATA_DIR / "cache",
+    "OPTIONS": {"MAX_ENTRIES": 5000},
+}
 CACHES = {
     "default": env.cache("CACHE_URL") if env.str("CACHE_URL", "") else _counters,
     "local": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 5000}},
@@ -152,7 +164,9 @@ if CELERY_BROKER_URL == "filesystem://":
     _queue = DATA_DIR / "queue"
     _queue.mkdir(exist_ok=True)
     CELERY_BROKER_TRANSPORT = "cqa_site.broker:Transport"
-    CELERY_BROKER_TRANSPORT_OPTIONS = dict.fromkeys(("data_folder_in", "data_folder_out", "control_folder"), str(_queue))
+    CELERY_BROKER_TRANSPORT_OPTIONS = dict.fromkeys(
+        ("data_folder_in", "data_folder_out", "control_folder"), str(_queue)
+    )
     CELERY_BROKER_TRANSPORT_OPTIONS["polling_interval"] = 0.05
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_DEFAULT_QUEUE = "default"
@@ -165,6 +179,7 @@ CELERY_BEAT_SCHEDULE = {
         "cqa_plugin.tasks.sweep": 15,
         "cqa_site.notifications.tasks.send_mail": 60,
         "cqa_site.forum.tasks.announce_tag_changes": 60,
+        "cqa_site.exchange.tasks.resume_imports": 60,
     }.items()
 }
 

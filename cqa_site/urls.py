@@ -7,6 +7,7 @@ urlpatterns = [
     path("", include("cqa_site.notifications.urls")),
     path("", include("cqa_site.moderation.urls")),
     path("", include("cqa_site.community.urls")),
+    path("", include("cqa_site.exchange.urls")),
     path("", include("ranking.urls")),
     path("", include("experts.urls")),
     path("admin/", include("cqa_plugin.urls")),

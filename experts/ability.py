@@ -22,7 +22,9 @@ class Experts(Ability):
     def threads_changed(self, changes: Sequence[Change]) -> Collection[str]:
         invitations.settle([change.known for change in changes if not change.is_new])
         # Old imported questions are ranked only if someone asks to see their invitees.
-        return [each.known.id for each in changes if each.is_new and each.known.is_open and upkeep.is_recent(each.known)]
+        return [
+            each.known.id for each in changes if each.is_new and each.known.is_open and upkeep.is_recent(each.known)
+        ]
 
     def threads_to_rescore(self) -> QuerySet[KnownThread]:
         return KnownThread.objects.open().filter(cqa_shortlist__isnull=False)
@@ -32,7 +34,9 @@ class Experts(Ability):
 
     def missing_data(self) -> str:
         found = Answer.objects.showing_expertise().values("thread").distinct()[:LEAST_QUESTIONS].count()
-        message = _("Training needs %(needed)d questions answered by someone other than the asker, and there are %(found)d.")
+        message = _(
+            "Training needs %(needed)d questions answered by someone other than the asker, and there are %(found)d."
+        )
         return message % {"needed": LEAST_QUESTIONS, "found": found} if found < LEAST_QUESTIONS else ""
 
     def forget_member(self, member_id: str) -> None:

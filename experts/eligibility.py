@@ -28,7 +28,10 @@ def eligible(thread: KnownThread, member_ids: Collection[str]) -> dict[str, Memb
     counts = (
         Invitation.objects.filter(member__in=wanted, created_at__gt=now - IGNORING_COUNTS_FOR)
         .values_list("member")
-        .annotate(week=Count("pk", filter=Q(created_at__gt=now - WEEK)), ignored=Count("pk", filter=Q(outcome=Outcome.IGNORED)))
+        .annotate(
+            week=Count("pk", filter=Q(created_at__gt=now - WEEK)),
+            ignored=Count("pk", filter=Q(outcome=Outcome.IGNORED)),
+        )
     )
     load = {member: (week, ignored) for member, week, ignored in counts}
     return {

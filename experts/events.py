@@ -15,7 +15,9 @@ SLOWEST_COMMIT = timedelta(minutes=2)  # a change is stamped before its transact
 
 
 def asked(thread: KnownThread) -> Asked:
-    return Asked(thread.id, thread.asked_at.timestamp(), thread.asker or None, thread.title, thread.excerpt, tuple(thread.tags))
+    return Asked(
+        thread.id, thread.asked_at.timestamp(), thread.asker or None, thread.title, thread.excerpt, tuple(thread.tags)
+    )
 
 
 def all_events() -> list[Event]:

@@ -17,7 +17,9 @@ SHOWN = 30
 
 def open_invitations(viewer: Viewer) -> QuerySet[Invitation]:
     own = Invitation.objects.filter(member=get_host().member_id(viewer), outcome=Outcome.OPEN)
-    return own.filter(thread__in=KnownThread.objects.visible_to(viewer)).select_related("thread").order_by("-created_at")
+    return (
+        own.filter(thread__in=KnownThread.objects.visible_to(viewer)).select_related("thread").order_by("-created_at")
+    )
 
 
 def questions_for(viewer: Viewer) -> list[tuple[KnownThread, str]]:
@@ -25,7 +27,11 @@ def questions_for(viewer: Viewer) -> list[tuple[KnownThread, str]]:
     member = get_host().member_id(viewer) or ""
     threads = KnownThread.objects.visible_to(viewer).open().exclude(asker=member).exclude(answers__author=member)
     latest = list(threads.exclude(cqa_invitations__member=member).order_by("-asked_at")[:LATEST_QUESTIONS])
-    ranks = dict(Candidate.objects.filter(member=member, shortlist__in=[each.id for each in latest]).values_list("shortlist", "rank"))
+    ranks = dict(
+        Candidate.objects.filter(member=member, shortlist__in=[each.id for each in latest]).values_list(
+            "shortlist", "rank"
+        )
+    )
     has_good = set(Answer.objects.filter(thread__in=latest, label=Label.GOOD).values_list("thread", flat=True))
     own = Answer.objects.showing_expertise().filter(author=member).select_related("thread").order_by("-created_at")
     answered = Counter(tag for answer in own[:LATEST_ANSWERS] for tag in answer.thread.tags)

@@ -11,7 +11,9 @@ class InviteForm(forms.Form):
 
 
 class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
-    muted_tags = forms.CharField(label=_("Muted tags"), required=False, max_length=2000, help_text=_("Separate them with commas."))
+    muted_tags = forms.CharField(
+        label=_("Muted tags"), required=False, max_length=2000, help_text=_("Separate them with commas.")
+    )
 
     class Meta:
         model = Preferences
@@ -23,7 +25,9 @@ class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
         self.initial["muted_tags"] = ", ".join(self.instance.muted_tags)
 
     def clean_muted_tags(self) -> list[str]:
-        return sorted({tag.strip().casefold() for tag in self.cleaned_data["muted_tags"].replace("，", ",").split(",")} - {""})
+        return sorted(
+            {tag.strip().casefold() for tag in self.cleaned_data["muted_tags"].replace("，", ",").split(",")} - {""}
+        )
 
 
 class PolicyForm(forms.ModelForm):  # type: ignore[type-arg]

@@ -73,10 +73,16 @@ def _explain(
     lately = list(dict.fromkeys(answer.thread for answer in similar if answer.created_at > since))
     ever = sorted({answer.thread for answer in similar}, key=lambda each: similar_ids.index(each.id))
     if ever and not member.reachable:
-        text = ngettext("answered this before, in %d similar question", "answered this before, in %d similar questions", len(ever))
+        text = ngettext(
+            "answered this before, in %d similar question", "answered this before, in %d similar questions", len(ever)
+        )
         return Suggestion(member, text % len(ever), ever[:LINKS])
     if lately:
-        text = ngettext("answered %d similar question in the last 30 days", "answered %d similar questions in the last 30 days", len(lately))
+        text = ngettext(
+            "answered %d similar question in the last 30 days",
+            "answered %d similar questions in the last 30 days",
+            len(lately),
+        )
         return Suggestion(member, text % len(lately), lately[:LINKS])
     if ever:
         text = ngettext("answered %d similar question", "answered %d similar questions", len(ever))

@@ -21,7 +21,9 @@ class Comparison:
     details: dict[str, Any] = field(default_factory=dict)
 
 
-def compare(gains: Sequence[float], figures: dict[str, tuple[float, float]], *, orders_worse: bool = False) -> Comparison:
+def compare(
+    gains: Sequence[float], figures: dict[str, tuple[float, float]], *, orders_worse: bool = False
+) -> Comparison:
     """`gains` holds, for each held-out example, by how much the new model did better."""
     wins = share_of_wins(gains) if len(gains) else 0.0
     verdict: Verdict = "better"

@@ -68,7 +68,9 @@ _cleaner = nh3.Cleaner(
 )
 
 
-def unsafe_html(body: str, body_format: Format, *, highlighted: bool = False, profile_of: Profiles | None = None) -> str:
+def unsafe_html(
+    body: str, body_format: Format, *, highlighted: bool = False, profile_of: Profiles | None = None
+) -> str:
     if body_format == "markdown":
         return str(_markdown(highlighted).render(body, {"profile_of": profile_of}))
     if body_format == "text":

@@ -18,6 +18,8 @@ class Post:
     author_name: str | None = None
     created_at: datetime | None = None
     score: int = 0
+    url: str | None = None  # where it was first published: a whole address, or a path on its forum
+    licence: str | None = None
 
     def __post_init__(self) -> None:
         if self.created_at and not self.created_at.tzinfo:
@@ -43,6 +45,7 @@ class Thread(Post):
     scope: str = ""  # who may see it, in the host's terms: a sub-forum, say
     discussion: bool = False  # has no answer to find, so no labels and no invitations
     closed: bool = False  # takes no more replies
+    duplicate_of: str | None = None  # another thread's id
 
     def is_by_asker(self, post: Post) -> bool:
         return post.author is not None and post.author == self.author

@@ -26,7 +26,9 @@ class Ranking(Ability):
 
     def threads_changed(self, changes: Sequence[Change]) -> Collection[str]:
         edits.follow(changes)
-        return [change.known.id for change in changes if change.affects_labels and change.thread and change.thread.replies]
+        return [
+            change.known.id for change in changes if change.affects_labels and change.thread and change.thread.replies
+        ]
 
     def threads_to_rescore(self) -> QuerySet[KnownThread]:
         PairVector.objects.all().delete()

@@ -70,7 +70,9 @@ class Shown:
     @property
     def can_dispute(self) -> bool:
         is_wanting = self.row.label in (Label.POTENTIAL, Label.BAD)
-        return self.for_author and self.sees_labels and is_wanting and self.row.disputed_digest != self.row.answer.digest
+        return (
+            self.for_author and self.sees_labels and is_wanting and self.row.disputed_digest != self.row.answer.digest
+        )
 
     @property
     def section(self) -> Section:
@@ -85,7 +87,11 @@ class Shown:
 
 def arrange(thread: KnownThread, viewer: Viewer, tab: str = "best") -> list[Shown]:
     """The thread's replies in the order of one of the `TABS`."""
-    audience, for_moderator, member = LabelPolicy.get().audience, moderates(viewer, thread), get_host().member_id(viewer)
+    audience, for_moderator, member = (
+        LabelPolicy.get().audience,
+        moderates(viewer, thread),
+        get_host().member_id(viewer),
+    )
     rows = ReplyLabel.objects.filter(answer__thread=thread).select_related("answer", "decision")
     shown = [
         Shown(row, thread, audience, for_moderator, row.answer.author == member)
@@ -98,7 +104,11 @@ def arrange(thread: KnownThread, viewer: Viewer, tab: str = "best") -> list[Show
         previous = None
         for reply in shown:
             # Where no reply has a label there are no sections, only the posted order.
-            if reply.sees_labels and reply.section != previous and (reply.row.label or any(each.row.label for each in shown)):
+            if (
+                reply.sees_labels
+                and reply.section != previous
+                and (reply.row.label or any(each.row.label for each in shown))
+            ):
                 reply.heading = str(HEADINGS.get(reply.section, ""))
             previous = reply.section
     return shown

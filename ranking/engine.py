@@ -2,20 +2,18 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
-from pathlib import Path
 
-from cqa_plugin import conf, history
+from cqa_plugin import history
 from cqa_plugin.abilities import Engine, Training
-from cqa_plugin.active import Active, ActiveModel
+from cqa_plugin.active import Active
 from cqa_plugin.host import get_host
 from ml.comparison import Comparison
-from ml.devices import choose_device
 from ml.errors import BackboneMissing, BadModel
-from ml.labels.labeller import Labeller, Machine
+from ml.labels.labeller import Labeller
 from ml.labels.prediction import Prediction
 from ml.manifest import WEIGHTS
 from ranking.downloads import Download
-from ranking.models import KIND, ReplyLabel
+from ranking.models import ReplyLabel
 from ranking.retraining import retrain
 from ranking.serving import active_labeller, this_machine
 from ranking.stores import KeptVectors, history_for
@@ -44,7 +42,9 @@ class LabelEngine(Engine):
             kept = KeptVectors(model.manifest.checksums[WEIGHTS])
             labelled = model.label(questions, history_for(questions, model.history_replies), kept)
             said.update(zip([thread.id for thread in questions], labelled, strict=True))
-        return {each.id: dict(zip([reply.id for reply in each.replies], said[each.id], strict=True)) for each in threads}
+        return {
+            each.id: dict(zip([reply.id for reply in each.replies], said[each.id], strict=True)) for each in threads
+        }
 
     def store(self, results: Mapping[str, dict[str, Prediction]]) -> None:
         rows = ReplyLabel.objects.filter(answer__thread__in=results).select_related("answer", "decision")

@@ -17,7 +17,9 @@ class FilterForm(forms.Form):
         label=_("Suggestion"), required=False, choices=[("", _("Any")), *Label.choices, ("none", _("None"))]
     )
     confidence = forms.ChoiceField(
-        label=_("Confidence"), required=False, choices=[("", _("Any")), ("unsure", _("Under 80%")), ("sure", _("80% or more"))]
+        label=_("Confidence"),
+        required=False,
+        choices=[("", _("Any")), ("unsure", _("Under 80%")), ("sure", _("80% or more"))],
     )
     tag = forms.CharField(label=_("Tag"), required=False)
     since = forms.DateField(label=_("Posted since"), required=False, widget=forms.DateInput({"type": "date"}))

@@ -37,7 +37,9 @@ def lottery_ticket() -> float:
 class ReplyLabel(models.Model):
     """Where a reply stands. The row outlives a deleted reply, so that restoring it restores its label."""
 
-    answer = models.OneToOneField(Answer, models.DO_NOTHING, primary_key=True, db_constraint=False, related_name="cqa_label")
+    answer = models.OneToOneField(
+        Answer, models.DO_NOTHING, primary_key=True, db_constraint=False, related_name="cqa_label"
+    )
     decision = models.ForeignKey(Decision, models.SET_NULL, null=True, related_name="+")
 
     is_scored = models.BooleanField(default=False)

@@ -41,7 +41,11 @@ class Item:
         """The reply, with the one before and the one after."""
         place = next(place for place, reply in enumerate(self.thread.replies) if reply.id == self.row.pk)
         wanted = {"before": place - 1, "reply": place, "after": place + 1}
-        return {key: self._shown(self.thread.replies[at]) for key, at in wanted.items() if 0 <= at < len(self.thread.replies)}
+        return {
+            key: self._shown(self.thread.replies[at])
+            for key, at in wanted.items()
+            if 0 <= at < len(self.thread.replies)
+        }
 
     def _shown(self, post: Post) -> dict[str, object]:
         return {"html": safe_html(post.body, post.format), "post": post, "by_asker": self.thread.is_by_asker(post)}
@@ -61,7 +65,9 @@ def next_batch(moderator: Viewer, filters: Filters, skipped: Collection[str] = (
     if filters == Filters():
         drawn = list(undecided.exclude(suggested="").order_by("ticket")[: BATCH // RANDOM_ONE_IN])
     chosen = list(rows.filter(disputed_at__isnull=False).order_by("disputed_at")[: BATCH - len(drawn)])
-    chosen += undecided.exclude(pk__in=[row.pk for row in drawn]).order_by("-urgency")[: BATCH - len(drawn) - len(chosen)]
+    chosen += undecided.exclude(pk__in=[row.pk for row in drawn]).order_by("-urgency")[
+        : BATCH - len(drawn) - len(chosen)
+    ]
     for number, row in enumerate(drawn, 1):
         chosen.insert(number * RANDOM_ONE_IN - 1, row)
     return to_items(chosen, drawn)

@@ -18,7 +18,13 @@ from ranking.models import Decision, LabelPolicy, ReplyLabel
 
 @transaction.atomic
 def decide(
-    moderator: Viewer, reply_id: str, label: str, *, replaces: str = "", revision: str = "", drawn_at_random: bool = False
+    moderator: Viewer,
+    reply_id: str,
+    label: str,
+    *,
+    replaces: str = "",
+    revision: str = "",
+    drawn_at_random: bool = False,
 ) -> Decision:
     """`replaces` is the confirmed label that the moderator saw, and `revision` the text's digest."""
     row, member_id = _for_moderator(moderator, reply_id), get_host().member_id(moderator) or ""
@@ -30,7 +36,9 @@ def decide(
     if current and current.moderator not in ("", member_id) and current.label not in (replaces, label):
         other = get_host().members([current.moderator]).get(current.moderator)
         message = _("%(name)s has labelled this reply %(label)s. Choose again to overrule them.")
-        raise Conflict(message % {"name": other.name if other else _("A moderator"), "label": Label(current.label).label})
+        raise Conflict(
+            message % {"name": other.name if other else _("A moderator"), "label": Label(current.label).label}
+        )
     if current and (current.moderator, current.label) == (member_id, label) and not row.disputed_at:
         return current
     decision = Decision.objects.create(

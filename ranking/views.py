@@ -43,7 +43,9 @@ def review(request: HttpRequest, template: str) -> HttpResponse:
 
 @action
 def decide(request: HttpRequest, reply_id: str) -> HttpResponse | None:
-    return _change(request, reply_id, lambda: reviews.decide(request.user, reply_id, **cleaned(DecisionForm(request.POST))))
+    return _change(
+        request, reply_id, lambda: reviews.decide(request.user, reply_id, **cleaned(DecisionForm(request.POST)))
+    )
 
 
 @action

@@ -51,7 +51,9 @@ class SignOnAdapter(DefaultSocialAccountAdapter):
         """At every sign-in, not only the first."""
         domains = {each.email.rpartition("@")[2].lower() for each in sociallogin.email_addresses if each.verified}
         if settings.CQA_OIDC_DOMAINS and domains.isdisjoint(settings.CQA_OIDC_DOMAINS):
-            raise PermissionDenied(_("This site takes only verified addresses from certain domains, and yours is not one."))
+            raise PermissionDenied(
+                _("This site takes only verified addresses from certain domains, and yours is not one.")
+            )
 
     def is_open_for_signup(self, request: HttpRequest, sociallogin: SocialLogin) -> bool:
         if settings.CQA_OIDC_DOMAINS:  # naming a domain invites everyone in it

@@ -36,7 +36,9 @@ def change_account(request: HttpRequest, user_id: int) -> None:
 @action
 def invite(request: HttpRequest) -> HttpResponse:
     link = settings.CQA_ORIGIN + links.invitation_path(signed_in(request))
-    return render(request, "accounts/secret.html", {"title": _("An invitation for one person, good for 14 days"), "secret": link})
+    return render(
+        request, "accounts/secret.html", {"title": _("An invitation for one person, good for 14 days"), "secret": link}
+    )
 
 
 @never_cache

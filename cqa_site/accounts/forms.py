@@ -11,7 +11,9 @@ class SetupForm(forms.Form):
     site_name = forms.CharField(label=_("Site name"), max_length=60, initial="Questions")
     username = forms.CharField(label=_("Your public name"))
     email = forms.EmailField(label=_("E-mail address"), max_length=254)
-    password = forms.CharField(label=_("Password"), strip=False, validators=[validate_password], widget=forms.PasswordInput)
+    password = forms.CharField(
+        label=_("Password"), strip=False, validators=[validate_password], widget=forms.PasswordInput
+    )
 
     def clean_username(self) -> str:
         return str(get_adapter().clean_username(self.cleaned_data["username"]))

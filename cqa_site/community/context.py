@@ -7,9 +7,11 @@ from django.utils.functional import SimpleLazyObject
 from cqa_site.community.models import Community
 
 
-def community(_request: HttpRequest) -> dict[str, Any]:
+def community(request: HttpRequest) -> dict[str, Any]:
+    settled: Any = SimpleLazyObject(Community.get)
     return {
-        "community": SimpleLazyObject(Community.get),
+        "community": settled,
+        "may_read": lambda: request.user.is_authenticated or not settled.is_private,
         "origin": settings.CQA_ORIGIN,
         "is_demo": settings.CQA_DEMO,
         "sends_mail": settings.CQA_SENDS_MAIL,

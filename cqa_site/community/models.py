@@ -23,12 +23,21 @@ class Community(models.Model):
     sign_up = models.CharField(_("Sign-up"), max_length=10, choices=SignUp, blank=True, default=SignUp.USUAL)
     hold_links = models.BooleanField(_("New members' posts with links wait for approval"), default=True)
     posts_per_hour = models.PositiveSmallIntegerField(_("Posts and edits an hour"), default=120)
-    posts_per_hour_when_new = models.PositiveSmallIntegerField(_("Posts and edits an hour, for a new member"), default=30)
+    posts_per_hour_when_new = models.PositiveSmallIntegerField(
+        _("Posts and edits an hour, for a new member"), default=30
+    )
     votes_per_hour = models.PositiveSmallIntegerField(_("Votes and flags an hour"), default=200)
-    votes_per_hour_when_new = models.PositiveSmallIntegerField(_("Votes and flags an hour, for a new member"), default=40)
-    blocked_words = models.TextField(_("Blocked words"), blank=True, default="", help_text=_("One word or phrase a line."))
+    votes_per_hour_when_new = models.PositiveSmallIntegerField(
+        _("Votes and flags an hour, for a new member"), default=40
+    )
+    blocked_words = models.TextField(
+        _("Blocked words"), blank=True, default="", help_text=_("One word or phrase a line.")
+    )
     blocked_domains = models.TextField(
-        _("Blocked domains"), blank=True, default="", help_text=_("One a line. Applies to links and to e-mail addresses.")
+        _("Blocked domains"),
+        blank=True,
+        default="",
+        help_text=_("One a line. Applies to links and to e-mail addresses."),
     )
 
     def __str__(self) -> str:

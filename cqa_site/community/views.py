@@ -64,5 +64,18 @@ def site_settings(request: HttpRequest) -> HttpResponse:
 
 
 @login_not_required
+def language(request: HttpRequest) -> HttpResponse:
+    return render(request, "community/language.html")
+
+
+@login_not_required
+def robots(_request: HttpRequest) -> HttpResponse:
+    rule = (
+        "Disallow: /" if Community.get().is_private else f"Disallow: /search\nSitemap: {settings.CQA_URL}/sitemap.xml"
+    )
+    return HttpResponse(f"User-agent: *\n{rule}\n", content_type="text/plain")
+
+
+@login_not_required
 def healthz(_request: HttpRequest) -> HttpResponse:
     return HttpResponse("ok", content_type="text/plain")

@@ -12,7 +12,7 @@ from cqa_site.search import index
 BATCH = 200
 
 
-def announce(question: Question, changed_posts: Iterable[int] = ()) -> None:
+def announce(question: Question, changed_posts: Iterable[int] = (), priority: Priority = Priority.LIVE) -> None:
     """The question must be locked. `changed_posts` are those whose text or visibility changed."""
     posts = Post.objects.filter(question=question)
     opening = posts.values("state", "score", "created_at").get(kind=Kind.OPENING)
@@ -21,7 +21,7 @@ def announce(question: Question, changed_posts: Iterable[int] = ()) -> None:
     question.reply_count, question.active_at = replies["count"], replies["last"] or opening["created_at"]
     question.save(update_fields=["state", "score", "reply_count", "active_at"])
     index.refresh(list(changed_posts))
-    threads_changed([str(question.pk)])
+    threads_changed([str(question.pk)], priority)
 
 
 def announce_many(question_ids: Collection[int]) -> None:

@@ -51,7 +51,10 @@ def render(body: str, body_format: str = "markdown") -> Content:
 def checked(body: str, kind: str, body_format: str = "markdown") -> Content:
     longest = COMMENT_LENGTH if kind == Kind.COMMENT else BODY_LENGTH
     if len(body) > longest:
-        raise ValidationError(_("That is %(length)d characters, and the limit is %(longest)d.") % {"length": len(body), "longest": longest})
+        raise ValidationError(
+            _("That is %(length)d characters, and the limit is %(longest)d.")
+            % {"length": len(body), "longest": longest}
+        )
     content = render(body, body_format)
     if not content.body and kind != Kind.OPENING:
         raise ValidationError(_("Write something first."))
@@ -62,7 +65,9 @@ def checked(body: str, kind: str, body_format: str = "markdown") -> Content:
 def checked_title(title: str) -> str:
     title = " ".join(title.split())
     if not 0 < len(title) <= TITLE_LENGTH:
-        raise ValidationError(_("A question needs a title, of at most %(longest)d characters.") % {"longest": TITLE_LENGTH})
+        raise ValidationError(
+            _("A question needs a title, of at most %(longest)d characters.") % {"longest": TITLE_LENGTH}
+        )
     refuse_blocked(title)
     return title
 

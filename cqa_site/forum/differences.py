@@ -20,5 +20,7 @@ def marked_up(before: str, after: str) -> SafeString:
         if change == "equal":
             parts.append(escape(added))
         else:
-            parts += [format_html("<{0}>{1}</{0}>", tag, text) for tag, text in (("del", removed), ("ins", added)) if text]
+            parts += [
+                format_html("<{0}>{1}</{0}>", tag, text) for tag, text in (("del", removed), ("ins", added)) if text
+            ]
     return mark_safe("".join(parts))

@@ -23,7 +23,12 @@ from cqa_site.notifications import sending
 
 @transaction.atomic
 def edit(
-    editor: User, post_id: int, version: int, body: str, title: str | None = None, tag_names: Iterable[str] | None = None
+    editor: User,
+    post_id: int,
+    version: int,
+    body: str,
+    title: str | None = None,
+    tag_names: Iterable[str] | None = None,
 ) -> Post:
     """`version` is the one that the editor started from. A title and tags apply to an opening post."""
     spend(editor, "posts")
@@ -50,7 +55,8 @@ def edit(
     if post.state == State.PUBLIC and content.first_state(editor, written) == State.HELD:
         set_state(post, State.HELD)
     else:
-        announce(question, [post.pk])
+        retitled = after.title != before.title  # every post is found by its question's title
+        announce(question, question.posts.values_list("pk", flat=True) if retitled else [post.pk])
         sending.tell_of_mentions(post, written.members)
     return post
 

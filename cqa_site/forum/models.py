@@ -59,7 +59,9 @@ class QuestionQuerySet(models.QuerySet["Question"]):
         return self.filter(_is_answered())
 
     def wanting_an_answer(self) -> Self:
-        return self.exclude(_is_answered()).filter(is_closed=False, is_discussion=False).exclude(tags__is_discussion=True)
+        return (
+            self.exclude(_is_answered()).filter(is_closed=False, is_discussion=False).exclude(tags__is_discussion=True)
+        )
 
 
 def _is_answered() -> Q:

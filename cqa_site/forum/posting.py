@@ -66,7 +66,9 @@ def _twin(author: User, written: Content, **place: Any) -> Post | None:
 
 def _publish(author: User, written: Content, question: Question, **place: Any) -> Post:
     state = content.first_state(author, written)
-    post = Post.objects.create(question=question, author=author, body=written.body, html=written.html, state=state, **place)
+    post = Post.objects.create(
+        question=question, author=author, body=written.body, html=written.html, state=state, **place
+    )
     if post.kind == Kind.OPENING:
         question.followers.add(author)
     announce(question, [post.pk])

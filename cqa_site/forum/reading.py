@@ -28,7 +28,11 @@ class Reading:
 def read(viewer: Viewer, question: Question, tab: str = "best") -> Reading:
     """Replies that are not public come last, for those who may see them."""
     posts = question.posts.visible_to(viewer).select_related("author").order_by("created_at", "id")
-    votes = dict(Vote.objects.filter(post__question=question, user=viewer).values_list("post", "value")) if viewer.is_authenticated else {}
+    votes = (
+        dict(Vote.objects.filter(post__question=question, user=viewer).values_list("post", "value"))
+        if viewer.is_authenticated
+        else {}
+    )
     entries, comments = {}, defaultdict[int | None, list[Post]](list)
     for post in posts:
         if post.kind == Kind.COMMENT:

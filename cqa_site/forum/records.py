@@ -26,7 +26,10 @@ def load_threads(ids: Collection[str]) -> list[records.Thread]:
         elif row["kind"] == Kind.OPENING:
             openings[row["question"]] = fields | {"id": str(row["question"]), "comments": comments[row["id"]]}
         else:
-            fields |= {"accepted": row["id"] == questions[row["question"]].accepted_id, "reply_to": _text(row["reply_to"])}
+            fields |= {
+                "accepted": row["id"] == questions[row["question"]].accepted_id,
+                "reply_to": _text(row["reply_to"]),
+            }
             replies[row["question"]].append(records.Reply(**fields, comments=comments[row["id"]]))
     return [
         records.Thread(
@@ -36,6 +39,7 @@ def load_threads(ids: Collection[str]) -> list[records.Thread]:
             replies=replies[key],
             discussion=question.is_discussion or any(tag.is_discussion for tag in question.tags.all()),
             closed=not question.takes_replies,
+            duplicate_of=_text(question.duplicate_of_id),
         )
         for key, question in sorted(questions.items())
         if key in openings  # unless it was deleted between the two queries

@@ -31,25 +31,37 @@ ADDRESS = re.compile(r"/uploads/([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})/")
 
 def store(owner: User, file: "File[Any]") -> Upload:
     require_writer(owner)
+    with transaction.atomic():
+        spend(owner, "posts")
+    return keep(file, owner)
+
+
+def keep(file: "File[Any]", owner: User | None = None) -> Upload:
     name = PurePath(file.name or "")
     suffix = name.suffix.lower()
     if suffix not in IMAGES + ATTACHMENTS:
-        raise ValidationError(_("Only these kinds of file can be added: %(kinds)s") % {"kinds": " ".join(IMAGES + ATTACHMENTS)})
+        raise ValidationError(
+            _("Only these kinds of file can be added: %(kinds)s") % {"kinds": " ".join(IMAGES + ATTACHMENTS)}
+        )
     if file.size > MOST_MEGABYTES << 20:
         raise ValidationError(_("A file can be %(most)d MB at most.") % {"most": MOST_MEGABYTES})
-    with transaction.atomic():
-        spend(owner, "posts")
     content_type = "application/octet-stream"
     if suffix in IMAGES:
         file, suffix, content_type = ContentFile(_redrawn(file)), ".webp", "image/webp"
-    upload = Upload(owner=owner, name=(slugify(name.stem, allow_unicode=True)[:80] or "file") + suffix, content_type=content_type)
+    upload = Upload(
+        owner=owner, name=(slugify(name.stem, allow_unicode=True)[:80] or "file") + suffix, content_type=content_type
+    )
     default_storage.save(str(upload.pk), file)
     upload.save()
     return upload
 
 
 def used_by(posts: QuerySet[Post]) -> set[str]:
-    return {key for body in posts.filter(body__contains="/uploads/").values_list("body", flat=True) for key in ADDRESS.findall(body)}
+    return {
+        key
+        for body in posts.filter(body__contains="/uploads/").values_list("body", flat=True)
+        for key in ADDRESS.findall(body)
+    }
 
 
 def is_the_logo() -> Q:
@@ -75,7 +87,9 @@ def _redrawn(file: "File[Any]") -> bytes:
                 frame.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
             out, durations = BytesIO(), [frame.info.get("duration", 100) for frame in frames]
             is_drawing = image.format == "PNG"
-            frames[0].save(out, "WEBP", save_all=True, append_images=frames[1:], duration=durations, lossless=is_drawing, method=1)
+            frames[0].save(
+                out, "WEBP", save_all=True, append_images=frames[1:], duration=durations, lossless=is_drawing, method=1
+            )
             return out.getvalue()
     except Image.DecompressionBombError as error:
         raise too_large from error

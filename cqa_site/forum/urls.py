@@ -1,5 +1,5 @@
 from django.contrib.sitemaps import views as sitemaps
-from django.urls import path, re_path
+from django.urls import path
 
 from cqa_site.forum import editing, following, tags, voting
 from cqa_site.forum.discovery import QuestionFeed, QuestionSitemap
@@ -17,7 +17,7 @@ urlpatterns = [
     path("tags/<int:key>/follow/", buttons.switch, {"write": following.follow_tag}, name="follow-tag"),
     path("tags/<int:key>/discussion/", buttons.switch, {"write": tags.set_discussion}, name="tag-discussion"),
     path("tags/<int:tag_id>/feed/", QuestionFeed(), name="tag-feed"),
-    path("t/<int:tag_id>/<str:slug>", lists.tagged, name="tag"),
+    path("tag/<int:tag_id>/<str:slug>", lists.tagged, name="tag"),
     path("ask/", writing.ask, name="ask"),
     path("preview/", writing.preview, name="preview"),
     path("q/<int:question_id>/", threads.thread, name="thread-by-id"),

@@ -24,7 +24,9 @@ def invitee_box(context: Context, thread: KnownThread) -> dict[str, Any]:
 @register.inclusion_tag("experts/_invited.html", takes_context=True)
 def invitation_notice(context: Context, thread: KnownThread) -> dict[str, Any]:
     viewer = context["request"].user
-    is_invited = viewer.is_authenticated and thread.is_open and for_you.open_invitations(viewer).filter(thread=thread).exists()
+    is_invited = (
+        viewer.is_authenticated and thread.is_open and for_you.open_invitations(viewer).filter(thread=thread).exists()
+    )
     return {"thread": thread if is_invited else None, "csrf_token": context.get("csrf_token")}
 
 

@@ -8,7 +8,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from ml.experts.events import Asked
-from ml.experts.index import MAIN_TAGS, NOBODY, REMEMBERED_ANSWERS, AnswerIndex, Interests, Member, Subject, question_terms
+from ml.experts.index import (
+    MAIN_TAGS,
+    NOBODY,
+    REMEMBERED_ANSWERS,
+    AnswerIndex,
+    Interests,
+    Member,
+    Subject,
+    question_terms,
+)
 
 DAY = 86_400.0
 LATEST_ANSWERS = 3000
@@ -55,7 +64,9 @@ class Search:
     def some_followers(self, followed: Followed) -> list[str]:
         """Of a much-followed tag's followers, each question takes others, which spreads the load."""
         followers = [member for member, tags in followed.items() if not set(self.asked.tags).isdisjoint(tags)]
-        return heapq.nlargest(MOST_FOLLOWERS, followers, key=lambda each: hashlib.sha256(f"{self.asked.thread} {each}".encode()).digest())
+        return heapq.nlargest(
+            MOST_FOLLOWERS, followers, key=lambda each: hashlib.sha256(f"{self.asked.thread} {each}".encode()).digest()
+        )
 
     def candidates(self, member_ids: Sequence[str], followed: Followed) -> Candidates:
         members = [self.index.member(each) for each in dict.fromkeys(member_ids) if each != self.asked.asker]
@@ -76,7 +87,9 @@ class Search:
         answered = self.index.interests(member)
         if not followed_tags:
             return answered
-        return Interests(answered.recent, tuple(sorted(followed_tags, key=lambda tag: (tag not in self.asked.tags, tag)))[:MAIN_TAGS])
+        return Interests(
+            answered.recent, tuple(sorted(followed_tags, key=lambda tag: (tag not in self.asked.tags, tag)))[:MAIN_TAGS]
+        )
 
     def _days_ago(self, times: np.ndarray) -> np.ndarray:
         return np.clip((self.now - times) / DAY, 0, 3650)
@@ -132,7 +145,9 @@ class Search:
         for alike in (3 * text, tags, 3 * self.by_answer[rows]):
             sums = (np.log(0.02 + total(alike**2 * decay)) for decay in (ever, month))
             similarity += [*sums, highest(alike), highest(alike * decays[2]), mean(alike, half_year)]
-        plain_scores = total(month * (0.3 + tags + 3 * text)) + 0.05 * total(half_year * (0.1 + tags + 3 * text)) + followed
+        plain_scores = (
+            total(month * (0.3 + tags + 3 * text)) + 0.05 * total(half_year * (0.1 + tags + 3 * text)) + followed
+        )
         return np.column_stack([*activity, *habits, *similarity]).astype(np.float32), plain_scores
 
 

@@ -56,7 +56,9 @@ def reciprocal_rank(case: Case, scores: np.ndarray) -> float:
 
 
 def compare_rankers(cases: Sequence[Case], rival: Ranker, new: Ranker) -> Comparison:
-    before, after = (np.array([reciprocal_rank(case, each.scores(case.candidates)) for case in cases]) for each in (rival, new))
+    before, after = (
+        np.array([reciprocal_rank(case, each.scores(case.candidates)) for case in cases]) for each in (rival, new)
+    )
     figures = {
         "mrr": (float(before.mean()), float(after.mean())),
         "hit_at_5": (float((before >= 1 / 5).mean()), float((after >= 1 / 5).mean())),

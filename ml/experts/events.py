@@ -37,7 +37,9 @@ def to_events(threads: Iterable[Thread]) -> list[Event]:
     events: list[Event] = []
     for thread in threads:
         asked_at = _time(thread)
-        events.append(Asked(thread.id, asked_at, thread.author, thread.title, prose(thread).excerpt, tuple(thread.tags)))
+        events.append(
+            Asked(thread.id, asked_at, thread.author, thread.title, prose(thread).excerpt, tuple(thread.tags))
+        )
         events += [
             # Merged threads hold replies that are older than their question.
             Answered(thread.id, max(asked_at, _time(reply)), reply.author, prose(reply).excerpt)

@@ -57,7 +57,9 @@ def _word_vectors(config: ExpertConfig, cases: Sequence[Case]) -> WordTable:
 
 def _fit(network: Mdsiur, training: Sequence[Case], development: Sequence[Case], listen: Listener) -> None:
     config = network.config
-    optimizer = torch.optim.AdamW(network.parameters(), config.learning_rate, weight_decay=config.weight_decay, fused=True)
+    optimizer = torch.optim.AdamW(
+        network.parameters(), config.learning_rate, weight_decay=config.weight_decay, fused=True
+    )
     runs = _runs(training)
     # A running average of the weights, over about an epoch, is steadier than the last step's.
     average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(1 - 1 / math.ceil(len(runs) / RUNS_PER_BATCH)))

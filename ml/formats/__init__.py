@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ml.errors import BadFile
-from ml.formats import discourse, semeval, stackexchange, threads
+from ml.formats import discourse, posts_table, semeval, stackexchange, threads
 from ml.formats.archives import unpacked
 from ml.records import Thread
 
-KNOWN = "SemEval XML, a Stack Exchange dump, Discourse topics (.json) or threads (.jsonl, .jsonl.gz)"
+KNOWN = "SemEval XML, a Stack Exchange dump, Discourse topics (.json), CSV or threads (.jsonl, .jsonl.gz)"
 
 
 def read_threads(path: Path, skipped: Counter[str] | None = None) -> Iterator[Thread]:
@@ -45,6 +45,8 @@ def _read(path: Path, skipped: Counter[str]) -> Iterator[Thread]:
         yield from semeval.read(path)
     elif name.endswith((".jsonl", ".jsonl.gz")):
         yield from threads.read(path)
+    elif name.endswith((".csv", ".tsv", ".txt")):
+        yield from posts_table.read(path, skipped)
     elif name.endswith(".json"):
         yield from discourse.read([path], skipped)
     else:

@@ -40,14 +40,16 @@ def _topic(topic: dict[str, Any], skipped: Counter[str]) -> dict[str, Any] | Non
     ids = {post.get("post_number"): post["id"] for post in posts[1:] if post.get("post_number")}
     tags = [tag["name"] if isinstance(tag, dict) else tag for tag in topic.get("tags") or ()]
     category = [f"category-{topic['category_id']}"] if topic.get("category_id") else []
+    path = f"/t/{topic.get('slug') or 'topic'}/{topic['id']}"
     return {
-        **_post(posts[0]),
+        **_post(posts[0], path),
+        "closed": bool(topic.get("closed")),
         "id": topic["id"],
         "title": topic["title"],
         "tags": category + tags,
         "replies": [
             {
-                **_post(post),
+                **_post(post, path),
                 "accepted": bool(post.get("accepted_answer")),
                 "reply_to": ids.get(post.get("reply_to_post_number")),
             }
@@ -60,7 +62,7 @@ def _is_withdrawn(post: dict[str, Any]) -> bool:
     return bool(post.get("hidden") or post.get("deleted_at"))
 
 
-def _post(post: dict[str, Any]) -> dict[str, Any]:
+def _post(post: dict[str, Any], topic_path: str) -> dict[str, Any]:
     like_action = 2
     likes = sum(action.get("count", 0) for action in post.get("actions_summary", ()) if action["id"] == like_action)
     return {
@@ -71,4 +73,5 @@ def _post(post: dict[str, Any]) -> dict[str, Any]:
         "author_name": post["username"],
         "created_at": post["created_at"],
         "score": likes,
+        "url": f"{topic_path}/{post.get('post_number', 1)}",
     }

@@ -1,5 +1,6 @@
 """What the readers share: streaming XML, and checking plain values into a record."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -12,12 +13,13 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 from ml.errors import BadFile
 from ml.records import Thread
 
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _threads = TypeAdapter(list[Thread], config=ConfigDict(coerce_numbers_to_str=True))
 
 
 def to_thread(fields: dict[str, Any], where: str) -> Thread:
     try:
-        return _threads.validate_python([fields])[0]
+        return _threads.validate_python([_storable(fields)])[0]
     except ValidationError as error:
         first = error.errors()[0]
         name = ".".join(str(part) for part in first["loc"][1:])
@@ -25,8 +27,21 @@ def to_thread(fields: dict[str, Any], where: str) -> Thread:
         raise BadFile(f"{where}: {name}: {first['msg']}{found}.") from error
 
 
+def _storable(value: Any) -> Any:
+    """Postgres refuses NUL, and no encoding holds half an emoji."""
+    if isinstance(value, str):
+        return UNSTORABLE.sub("\ufffd", value)
+    if isinstance(value, dict):
+        return {key: _storable(each) for key, each in value.items()}
+    return [_storable(each) for each in value] if isinstance(value, list) else value
+
+
 def to_json(thread: Thread) -> bytes:
-    return _threads.dump_json([thread])[1:-1]
+    return _threads.dump_json([thread], exclude_none=True)[1:-1]
+
+
+def from_json(line: bytes) -> Thread:
+    return _threads.validate_json(b"[" + line + b"]")[0]
 
 
 def elements(path: Path, *tags: str) -> Iterator[Element]:

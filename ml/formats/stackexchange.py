@@ -13,7 +13,8 @@ from ml.errors import BadFile
 from ml.formats.parsing import elements, to_thread
 from ml.records import Thread
 
-FILES = ("posts.xml", "users.xml", "comments.xml")
+FILES = ("posts.xml", "users.xml", "comments.xml", "postlinks.xml")
+DUPLICATE = "3"
 QUESTION, ANSWER = "1", "2"
 Row = dict[str, str]
 
@@ -36,6 +37,8 @@ class _Dump:
         insert = "INSERT INTO rows VALUES (?, ?, ?, ?)"
         database.executemany(insert, (_stored(row, row.get("PostTypeId", ""), "ParentId") for row in _rows(posts)))
         database.executemany(insert, (_stored(row, "comment", "PostId") for row in _rows(beside.get("comments.xml"))))
+        duplicates = (row for row in _rows(beside.get("postlinks.xml")) if row.get("LinkTypeId") == DUPLICATE)
+        database.executemany(insert, (_stored(row, "duplicate", "PostId") for row in duplicates))
         users = ((row["Id"], row.get("DisplayName")) for row in _rows(beside.get("users.xml")))
         database.executemany("INSERT OR REPLACE INTO users VALUES (?, ?)", users)
         database.execute("CREATE INDEX children ON rows (kind, parent, created)")
@@ -47,8 +50,14 @@ class _Dump:
             yield json.loads(row)
 
     def thread(self, question: Row) -> dict[str, Any]:
+        originals = [
+            link.get("RelatedPostId") for link in self.rows("kind = 'duplicate' AND parent = ?", question["Id"])
+        ]
         return {
             **self._post(question),
+            "url": f"/questions/{question['Id']}",
+            "closed": "ClosedDate" in question,
+            "duplicate_of": originals[0] if originals else None,
             "title": question.get("Title", ""),
             "tags": re.findall(r"[^<>|]+", question.get("Tags", "")),
             "replies": [
@@ -59,6 +68,7 @@ class _Dump:
 
     def left_over(self) -> Counter[str]:
         causes = {ANSWER: "answers to a missing question", "comment": "comments on a missing post"}
+        causes["duplicate"] = "duplicate marks on a missing question"
         left: Counter[str] = Counter()
         for kind, count in self.database.execute("SELECT kind, count(*) FROM rows GROUP BY kind"):
             left[causes.get(kind, "posts that are neither question nor answer")] += count - self.used[kind]
@@ -69,7 +79,7 @@ class _Dump:
             {**self._common(comment, "User"), "id": f"comment-{comment['Id']}", "body": comment.get("Text", "")}
             for comment in self.rows("kind = 'comment' AND parent = ?", row["Id"])
         ]
-        body = {"body": row.get("Body", ""), "format": "html"}
+        body = {"body": row.get("Body", ""), "format": "html", "url": f"/a/{row['Id']}"}
         return {**self._common(row, "Owner"), **body, "id": row["Id"], "comments": comments}
 
     def _common(self, row: Row, role: str) -> dict[str, Any]:
@@ -80,6 +90,7 @@ class _Dump:
             "author_name": user[0] if user else row.get(f"{role}DisplayName"),
             "created_at": row.get("CreationDate") or None,
             "score": row.get("Score") or 0,
+            "licence": row.get("ContentLicense") or "CC BY-SA",
         }
 
 

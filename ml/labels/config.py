@@ -58,7 +58,11 @@ class LabelConfig(BaseModel):
 
     def continued(self, **changes: Any) -> Self:
         """For training a model further: gently, and with its shape left as it is."""
-        if fixed := changes.keys() - FURTHER_TRAINING.keys() - {"weight_decay", "patience", "seed", "adversarial_bound"}:
+        if (
+            fixed := changes.keys()
+            - FURTHER_TRAINING.keys()
+            - {"weight_decay", "patience", "seed", "adversarial_bound"}
+        ):
             raise Refusal(f"A model that is trained further cannot change its {', '.join(sorted(fixed))}.")
         return self.model_validate(self.model_dump() | FURTHER_TRAINING | changes)
 

@@ -18,7 +18,9 @@ THANKS = re.compile(
     r"|谢谢|感谢|ありがと",
     re.IGNORECASE,
 )
-SOLVED = re.compile(r"\b(solved|fixed|figured|resolved|solution|never ?mind|got it|found (it|the|out))\b", re.IGNORECASE)
+SOLVED = re.compile(
+    r"\b(solved|fixed|figured|resolved|solution|never ?mind|got it|found (it|the|out))\b", re.IGNORECASE
+)
 
 
 class Pair(NamedTuple):

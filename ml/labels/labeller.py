@@ -89,7 +89,9 @@ class Labeller:
         """One prediction per reply. Labels, votes and accepted marks in the threads are not looked at."""
         return self.predict(to_examples(threads, self.history_replies, history), store)
 
-    def predict(self, examples: Sequence[Example], store: inference.VectorStore | None = None) -> list[list[Prediction]]:
+    def predict(
+        self, examples: Sequence[Example], store: inference.VectorStore | None = None
+    ) -> list[list[Prediction]]:
         predictions = [[Prediction.abstention(place) for place in range(len(example.pairs))] for example in examples]
         readable = {
             index: example
@@ -99,7 +101,11 @@ class Labeller:
         tuning = self.tuning
         for index, logits in zip(readable, inference.logits(self.network, list(readable.values()), store), strict=True):
             chances = tuning.probabilities(logits)
-            columns = tuning.labels(chances).tolist(), chances.tolist(), tuning.scores(chances, readable[index]).tolist()
+            columns = (
+                tuning.labels(chances).tolist(),
+                chances.tolist(),
+                tuning.scores(chances, readable[index]).tolist(),
+            )
             predictions[index] = [
                 Prediction(LABELS[label], good, potential, bad, score)
                 for label, (good, potential, bad), score in zip(*columns, strict=True)

@@ -120,7 +120,9 @@ def _parts(lesson: Lesson) -> list[Lesson]:
     example = lesson.example
     cuts = [slice(start, start + LONGEST_THREAD) for start in range(0, len(lesson.targets), LONGEST_THREAD)]
     return [
-        Lesson(Example(example.pairs[cut], example.facts[cut], example.histories[cut]), lesson.targets[cut], [], None, [])
+        Lesson(
+            Example(example.pairs[cut], example.facts[cut], example.histories[cut]), lesson.targets[cut], [], None, []
+        )
         for cut in cuts
     ]
 
@@ -136,5 +138,8 @@ def _optimizer(network: Network, config: LabelConfig) -> torch.optim.Optimizer:
             weights.requires_grad_(False)
         elif weights.requires_grad:
             backbone.append(weights)
-    groups = [{"params": head, "peak": config.learning_rate}, {"params": backbone, "peak": config.backbone_learning_rate}]
+    groups = [
+        {"params": head, "peak": config.learning_rate},
+        {"params": backbone, "peak": config.backbone_learning_rate},
+    ]
     return torch.optim.AdamW(groups, weight_decay=config.weight_decay, fused=True)

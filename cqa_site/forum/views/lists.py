@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -12,7 +12,7 @@ from cqa_site.accounts.access import moderates, signed_in
 from cqa_site.accounts.models import User
 from cqa_site.community.paging import page_of
 from cqa_site.forum import listing, tags
-from cqa_site.forum.models import Kind, Post, Question, QuestionQuerySet, State, Tag
+from cqa_site.forum.models import Kind, Post, Question, QuestionQuerySet, Tag
 
 COMPLETIONS = 8
 
@@ -49,7 +49,9 @@ def complete_tags(request: HttpRequest) -> HttpResponse:
 
 
 def profile(request: HttpRequest, username: str) -> HttpResponse:
-    member = get_object_or_404(User.objects.filter(Q() if moderates(request.user) else Q(is_active=True)), username=username)
+    member = get_object_or_404(
+        User.objects.filter(Q() if moderates(request.user) else Q(is_active=True)), username=username
+    )
     shows_questions = request.GET.get("tab") == "questions"
     posts = Post.objects.public().filter(author=member)
     listed = posts.filter(kind=Kind.OPENING if shows_questions else Kind.REPLY).select_related("question")

@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from cqa_site.community.paging import page_of
+from cqa_site.exchange import credits
 from cqa_site.forum import differences, discovery, reading
 from cqa_site.forum.access import get_post, get_question
 from cqa_site.forum.models import Question, Revision
@@ -29,7 +30,9 @@ def thread(request: HttpRequest, question_id: int, slug: str = "") -> HttpRespon
         "tab": tab,
         "tabs": TABS.items(),
         "related": finding.related(question),
-        "duplicate_of": question.duplicate_of_id and Question.objects.public().filter(pk=question.duplicate_of_id).first(),
+        "duplicate_of": question.duplicate_of_id
+        and Question.objects.public().filter(pk=question.duplicate_of_id).first(),
+        "credits": credits.for_thread(question),
         "structured_data": discovery.structured_data(question, read),
     }
     if viewer.is_authenticated:
@@ -49,7 +52,10 @@ def history(request: HttpRequest, post_id: int) -> HttpResponse:
     oldest = page.items[-1].version if page.items else 0
     before_these = post.revisions.filter(version=oldest - 1).first() or Revision()
     changes = [
-        (after, *(differences.marked_up(getattr(before, part), getattr(after, part)) for part in ("title", "tags", "body")))
+        (
+            after,
+            *(differences.marked_up(getattr(before, part), getattr(after, part)) for part in ("title", "tags", "body")),
+        )
         for after, before in pairwise([*page.items, before_these])
     ]
     return render(request, "forum/history.html", {"post": post, "page": page, "changes": changes})

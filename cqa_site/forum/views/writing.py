@@ -1,7 +1,6 @@
 """The forms for posts. A refused one comes back with its text."""
 
 from collections.abc import Callable
-from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -24,9 +23,15 @@ POSTED_COOKIE = "cqa_posted"  # tells the editor's script which draft to forget
 
 @login_required
 def ask(request: HttpRequest) -> HttpResponse:
-    form = QuestionForm(request.POST or None, initial={"tag_names": request.GET.get("tag"), "title": request.GET.get("title")})
+    form = QuestionForm(
+        request.POST or None, initial={"tag_names": request.GET.get("tag"), "title": request.GET.get("title")}
+    )
     posted = _submit(request, form, lambda **values: posting.ask(signed_in(request), **values).opening)
-    return posted or render(request, "forum/write.html", {"form": form, "heading": _("Ask a question"), "has_title": True, "is_new_question": True})
+    return posted or render(
+        request,
+        "forum/write.html",
+        {"form": form, "heading": _("Ask a question"), "has_title": True, "is_new_question": True},
+    )
 
 
 @login_required
@@ -35,14 +40,18 @@ def reply(request: HttpRequest, question_id: int) -> HttpResponse:
     answered = question.posts.public().filter(pk=to[:18], kind=Kind.REPLY).first() if to.isdecimal() else None
     form = ReplyForm(request.POST or None, initial={"reply_to": answered and answered.pk})
     posted = _submit(request, form, lambda **values: posting.reply(signed_in(request), question_id, **values))
-    return posted or render(request, "forum/write.html", {"form": form, "heading": _("Your reply"), "about": answered or question.opening})
+    return posted or render(
+        request, "forum/write.html", {"form": form, "heading": _("Your reply"), "about": answered or question.opening}
+    )
 
 
 @login_required
 def comment(request: HttpRequest, post_id: int) -> HttpResponse:
     parent, form = get_post(request.user, post_id), BodyForm(request.POST or None)
     posted = _submit(request, form, lambda body: posting.comment(signed_in(request), post_id, body))
-    return posted or render(request, "forum/write.html", {"form": form, "heading": _("Your comment"), "about": parent, "is_comment": True})
+    return posted or render(
+        request, "forum/write.html", {"form": form, "heading": _("Your comment"), "about": parent, "is_comment": True}
+    )
 
 
 @login_required
@@ -51,7 +60,9 @@ def edit(request: HttpRequest, post_id: int) -> HttpResponse:
     require_owner(editor, post)
     now = editing.snapshot(post, None, post.created_at)
     values = request.POST.copy()
-    form = EditForm(values or None, initial={"body": now.body, "title": now.title, "tag_names": now.tags, "version": now.version})
+    form = EditForm(
+        values or None, initial={"body": now.body, "title": now.title, "tag_names": now.tags, "version": now.version}
+    )
     if posted := _submit(request, form, lambda **values: editing.edit(editor, post_id, **values)):
         return posted
     context = {"form": form, "heading": _("Edit"), "has_title": post.kind == Kind.OPENING, "edited": post}

@@ -76,7 +76,9 @@ def _workers() -> list[Service]:
         return f"celery --quiet --app cqa_site {arguments} --loglevel warning".split()
 
     def worker(queue: str) -> list[str]:
-        return celery(f"worker --pool solo --queues {queue} --hostname {queue}@%h --without-gossip --without-mingle --without-heartbeat")
+        return celery(
+            f"worker --pool solo --queues {queue} --hostname {queue}@%h --without-gossip --without-mingle --without-heartbeat"
+        )
 
     return [
         # One thread and a higher priority, so that live labels stay quick while training wants every core.
