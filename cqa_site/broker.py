@@ -10,12 +10,12 @@ from kombu.utils.json import dumps
 
 
 class Channel(filesystem.Channel):
-    def _put(self, queue: str, payload: Any, **_: Any) -> None:
+    def _put(self, queue: str, payload: Any, **_: Any) -> None:  # type: ignore[override]
         """Kombu creates the file under its final name, and a worker that reads it still empty dies."""
-        message = Path(self.data_folder_out) / f"{time.time_ns()}_{uuid4()}.{queue}.msg"
-        draft = message.with_suffix(".draft")
+        path = Path(self.data_folder_out) / f"{time.time_ns()}_{uuid4()}.{queue}.msg"
+        draft = path.with_suffix(".draft")
         draft.write_text(dumps(payload), encoding="utf-8")
-        draft.rename(message)
+        draft.rename(path)
 
 
 class Transport(filesystem.Transport):

@@ -67,4 +67,4 @@ class SiteHost(Host):
         return followed
 
     def followed_tags(self, member_id: str) -> Collection[str]:
-        return list(Tag.objects.filter(followers=member_id).values_list("name", flat=True))
+        return list(Tag.objects.filter(followers=int(member_id)).values_list("name", flat=True))

@@ -117,7 +117,7 @@ LOGGING = {
 
 # What the site keeps
 
-DATABASES = {
+DATABASES: dict[str, Any] = {
     "default": env.db("DATABASE_URL")
     if env.str("DATABASE_URL", "")
     else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "site.sqlite3"}
@@ -158,9 +158,9 @@ WHITENOISE_USE_FINDERS = True  # so there is no collectstatic step
 
 # Workers
 
-CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "") or "filesystem://"
+CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "") or "filesystem://localhost"
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {"max_retries": 0, "socket_connect_timeout": 2}
-if CELERY_BROKER_URL == "filesystem://":
+if CELERY_BROKER_URL.startswith("filesystem://"):
     _queue = DATA_DIR / "queue"
     _queue.mkdir(exist_ok=True)
     CELERY_BROKER_TRANSPORT = "cqa_site.broker:Transport"
@@ -257,5 +257,5 @@ SPECTACULAR_SETTINGS = {
     "SERVE_PERMISSIONS": ["cqa_site.api.guards.MayEnter"],
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
-    "ENUM_NAME_OVERRIDES": {"Label": "cqa_plugin.models.Label"},
+    "ENUM_NAME_OVERRIDES": {"Label": "cqa_plugin.models.Label", "PostKind": "cqa_site.forum.models.Kind"},
 }

@@ -4,10 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from django.db.models import QuerySet
 from django.utils import timezone
 
-from cqa_plugin.models import Answer, KnownThread
+from cqa_plugin.models import Answer, AnswerQuerySet, KnownThread
 from ml.experts.events import Answered, Asked, Event, in_order
 from ml.experts.index import AnswerIndex
 
@@ -25,7 +24,7 @@ def all_events() -> list[Event]:
     return in_order([*questions, *_answered(Answer.objects.all())])
 
 
-def _answered(answers: QuerySet[Answer]) -> Iterator[Answered]:
+def _answered(answers: AnswerQuerySet) -> Iterator[Answered]:
     rows = answers.showing_expertise().values_list("thread_id", "created_at", "thread__asked_at", "author", "excerpt")
     for thread_id, created_at, asked_at, author, text in rows.iterator():
         yield Answered(thread_id, max(created_at, asked_at).timestamp(), author, text)

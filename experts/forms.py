@@ -10,7 +10,7 @@ class InviteForm(forms.Form):
     name = forms.CharField(label=_("Member"), max_length=200)
 
 
-class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
+class PreferencesForm(forms.ModelForm):
     muted_tags = forms.CharField(
         label=_("Muted tags"), required=False, max_length=2000, help_text=_("Separate them with commas.")
     )
@@ -30,7 +30,7 @@ class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
         )
 
 
-class PolicyForm(forms.ModelForm):  # type: ignore[type-arg]
+class PolicyForm(forms.ModelForm):
     class Meta:
         model = InvitationPolicy
         fields = ("per_question", "per_day", "per_day_when_new", "automatic_after_hours")

@@ -47,5 +47,9 @@ class Thread(Post):
     closed: bool = False  # takes no more replies
     duplicate_of: str | None = None  # another thread's id
 
+    @property
+    def commentable(self) -> "list[Thread | Reply]":
+        return [self, *self.replies]
+
     def is_by_asker(self, post: Post) -> bool:
         return post.author is not None and post.author == self.author

@@ -1,6 +1,7 @@
 """Moderators' decisions, authors' requests for one, and labels that came with an import."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
@@ -96,7 +97,7 @@ def adopt_labels(threads: Sequence[Thread]) -> None:
 def with_confirmed_labels(threads: list[Thread]) -> list[Thread]:
     """Fill in the records' labels. The model's own suggestions never get there."""
     rows = ReplyLabel.objects.filter(answer__thread__in=[thread.id for thread in threads])
-    confirmed = dict(rows.values_list("pk", "decision__label"))
+    confirmed: dict[str, Any] = dict(rows.values_list("pk", "decision__label"))
     for thread in threads:
         for reply in thread.replies:
             reply.label = confirmed.get(reply.id)

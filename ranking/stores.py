@@ -1,6 +1,7 @@
 """What a label model reads from the database beside the threads: authors' earlier replies, and kept vectors."""
 
 from collections.abc import Collection, Mapping, Sequence
+from typing import Any
 
 from cqa_plugin.dates import to_database
 from cqa_plugin.models import Answer
@@ -10,7 +11,7 @@ from ranking.models import PairVector
 
 
 def history_for(threads: Sequence[Thread], limit: int) -> History:
-    found = set()
+    found: set[tuple[Any, ...]] = set()
     columns = ("author", "created_at", "thread_id", "thread__title", "thread__excerpt", "excerpt")
     for thread in threads if limit else ():
         for reply in thread.replies:

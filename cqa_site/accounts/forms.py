@@ -24,13 +24,13 @@ class SetupForm(forms.Form):
         return str(self.cleaned_data["email"])
 
 
-class ProfileForm(forms.ModelForm):  # type: ignore[type-arg]
+class ProfileForm(forms.ModelForm):
     class Meta:
         model = User
         fields = ("about", "mail")
 
 
-class TokenForm(forms.ModelForm):  # type: ignore[type-arg]
+class TokenForm(forms.ModelForm):
     class Meta:
         model = ApiToken
         fields = ("name",)

@@ -49,7 +49,7 @@ def paged(
         )
 
     shape = _PAGES.setdefault(gives, _page_shape(gives))
-    parameters = [OpenApiParameter("page", {"type": "integer", "minimum": 1}), *([takes] if takes else [])]
+    parameters: list[Any] = [OpenApiParameter("page", {"type": "integer", "minimum": 1}), *([takes] if takes else [])]
     return extend_schema(summary=summary, parameters=parameters, responses={200: shape, "4XX": Refusal})(handle)
 
 

@@ -15,7 +15,7 @@ from cqa_site.community.models import Community, Deed
 from cqa_site.forum import uploads
 
 
-class CommunityForm(forms.ModelForm):  # type: ignore[type-arg]
+class CommunityForm(forms.ModelForm):
     new_logo = forms.ImageField(label=_("Logo"), required=False)
     remove_logo = forms.BooleanField(label=_("Remove the logo"), required=False)
     field_order = ("name", "tagline", "new_logo", "remove_logo")

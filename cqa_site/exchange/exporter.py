@@ -22,7 +22,7 @@ def threads() -> Iterator[Thread]:
     ids = iter(list(get_host().thread_ids()))
     while batch := list(islice(ids, 200)):
         origins = (
-            Origin.objects.filter(post__question__in=batch)
+            Origin.objects.filter(post__question__in=map(int, batch))
             .select_related("source", "post")
             .defer("post__body", "post__html")
         )
@@ -31,8 +31,8 @@ def threads() -> Iterator[Thread]:
             for each in origins
         }
         for thread in with_confirmed_labels(get_host().load_threads(batch)):
-            comments = [comment for post in (thread, *thread.replies) for comment in post.comments]
-            for post in (thread, *thread.replies, *comments):
+            comments = [comment for post in thread.commentable for comment in post.comments]
+            for post in (*thread.commentable, *comments):
                 post.author = post.author and post.author_name  # a name means something elsewhere, and an id does not
                 if origin := credit.get((post is thread, int(post.id))):
                     post.url, post.licence = origin.link or None, origin.licence or None

@@ -41,7 +41,7 @@ class Entry:
 
 
 def entries(thread: records.Thread) -> Iterator[Entry]:
-    for record in (thread, *thread.replies):
+    for record in thread.commentable:
         key = "" if record is thread else record.id
         yield Entry(thread, record, Kind.REPLY if key else Kind.OPENING, key)
         comments = {f"{key}/{comment.id}": comment for comment in record.comments}
@@ -93,7 +93,7 @@ class Batch:
                 score=thread.score,
                 reply_count=len(thread.replies),
                 created_at=self._date(thread, thread),
-                active_at=max(self._date(post, thread) for post in thread.replies or [thread]),
+                active_at=max(self._date(post, thread) for post in thread.commentable),
                 is_closed=thread.closed,
                 is_discussion=thread.discussion,
             )
@@ -156,11 +156,11 @@ class Batch:
         upsert(Question, accepting, ["accepted"])
 
     def _reward(self, new: list[Entry]) -> None:
-        points: Counter[int | None] = Counter()
+        points: Counter[int] = Counter()
         for entry in new:
             is_accepted = self.questions[entry.thread.id].accepted_id == self.post_ids[entry.place]
             bonus = voting.ACCEPTANCE_WORTH if is_accepted and not entry.thread.is_by_asker(entry.record) else 0
-            points[self.authors.ids.get(entry.record.author or "")] += (
+            points[self.authors.ids.get(entry.record.author or "") or 0] += (
                 voting.worth(entry.kind, entry.record.score) + bonus
             )
         by_gain = defaultdict(list)

@@ -25,7 +25,7 @@ FEED_LENGTH = 30
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-class QuestionSitemap(Sitemap):  # type: ignore[type-arg]
+class QuestionSitemap(Sitemap):
     limit = 10_000
 
     def items(self) -> QuerySet[Question]:
@@ -41,12 +41,12 @@ class QuestionSitemap(Sitemap):  # type: ignore[type-arg]
         return urlsplit(settings.CQA_URL).scheme
 
 
-class QuestionFeed(Feed):  # type: ignore[type-arg]
+class QuestionFeed(Feed):
     """The newest questions of the site, or of one tag."""
 
     feed_type = Atom1Feed
 
-    def get_object(self, request: HttpRequest, tag_id: int | None = None) -> Tag | None:  # type: ignore[override]
+    def get_object(self, request: HttpRequest, tag_id: int | None = None) -> Tag | None:
         return get_object_or_404(tags.in_use(), pk=tag_id) if tag_id else None
 
     def title(self, tag: Tag | None) -> str:
@@ -93,6 +93,7 @@ def structured_data(question: Question, reading: Reading) -> SafeString:
     replies = [entry.post for entry in reading.replies if entry.post.state == State.PUBLIC][:5]
     main = described(reading.opening.post) | {"name": question.title, "answerCount": question.reply_count}
     main["suggestedAnswer"] = [described(post) for post in replies if post.pk != question.accepted_id]
-    main |= {"acceptedAnswer": described(post) for post in replies if post.pk == question.accepted_id}
+    if accepted := [post for post in replies if post.pk == question.accepted_id]:
+        main["acceptedAnswer"] = described(accepted[0])
     page = {"@context": "https://schema.org", "@type": "QAPage", "mainEntity": main}
     return mark_safe(json.dumps(page, ensure_ascii=False).replace("<", "\\u003c"))  # so no text can end the script

@@ -14,7 +14,8 @@ AS_THEY_ARE = ("body", "format", "score", "created_at")
 def load_threads(ids: Collection[str]) -> list[records.Thread]:
     questions = Question.objects.public().prefetch_related("tags").in_bulk(ids)
     posts = Post.objects.public().filter(question__in=questions).order_by("created_at", "id")
-    openings, replies, comments = {}, defaultdict(list), defaultdict[int, list[records.Post]](list)
+    openings: dict[int, dict[str, Any]] = {}
+    replies, comments = defaultdict(list), defaultdict[int, list[records.Post]](list)
     for row in posts.values(*COLUMNS, *AS_THEY_ARE):
         fields: dict[str, Any] = {name: row[name] for name in AS_THEY_ARE} | {
             "id": str(row["id"]),

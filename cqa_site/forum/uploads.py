@@ -1,6 +1,7 @@
 """Images, which are decoded and written anew, and attachments, which are only ever downloaded."""
 
 import re
+from functools import partial
 from io import BytesIO
 from pathlib import PurePath
 from typing import Any
@@ -71,7 +72,8 @@ def is_the_logo() -> Q:
 def delete_all(uploads: QuerySet[Upload]) -> None:
     keys = [str(upload.pk) for upload in uploads]
     Upload.objects.filter(pk__in=keys).delete()
-    transaction.on_commit(lambda: [default_storage.delete(key) for key in keys], robust=True)
+    for key in keys:
+        transaction.on_commit(partial(default_storage.delete, key))
 
 
 def _redrawn(file: "File[Any]") -> bytes:

@@ -81,7 +81,7 @@ def _ask(
     about: str,
     subject: Post | Question | User | Tag,
     form: Form,
-    write: Callable[..., object],
+    write: Callable[..., Question | Tag | None],
     thanks: str = "",
 ) -> HttpResponse:
     """A small form whose values go to one write. Afterwards, the page of its result or of its subject."""

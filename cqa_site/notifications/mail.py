@@ -50,7 +50,7 @@ def unsubscriber(token: str) -> User | None:
 
 
 def _takes_mail(user: User) -> bool:
-    is_verified = User.objects.filter(pk=user.pk, emailaddress__email__iexact=user.email, emailaddress__verified=True)  # type: ignore[misc]
+    is_verified = User.objects.filter(pk=user.pk, emailaddress__email__iexact=user.email, emailaddress__verified=True)
     return user.is_active and user.mail != Mail.NEVER and is_verified.exists()
 
 

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import connection
 from django.db.models import BooleanField, FloatField, QuerySet
@@ -33,7 +33,7 @@ class Engine(ABC):
 
 class Sqlite(Engine):
     def add(self, documents: dict[int, Terms]) -> None:
-        rows = [(key, *map(" ".join, terms)) for key, terms in documents.items()]
+        rows: list[Any] = [(key, *map(" ".join, terms)) for key, terms in documents.items()]
         with connection.cursor() as cursor:
             cursor.executemany(
                 "INSERT INTO cqa_search_document (rowid, title, body, context) VALUES (%s, %s, %s, %s)", rows

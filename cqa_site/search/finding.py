@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import dataclass
+from typing import Any
 
 from django.core.cache import caches
 from django.core.exceptions import ValidationError
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from cqa_site.forum import tags
@@ -55,6 +56,7 @@ def search(query: Query) -> list[int]:
     for condition in query.of_questions:
         posts = posts.filter(question__in=Question.objects.filter(condition))
     is_filtered = bool(query.of_posts or query.of_questions)
+    found: QuerySet[Any, tuple[int, int]]
     if wanted:
         documents = engine().with_all(wanted)
         found = (documents.filter(post__in=posts) if is_filtered else documents).values_list("post__question", "pk")

@@ -1,7 +1,5 @@
 """The part of a text that a search matched, with the words marked."""
 
-from os.path import commonprefix
-
 import regex
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
@@ -36,5 +34,5 @@ class Marker:
 def _forms(word: str) -> str:
     if terms.UNSPACED_CHARACTER.match(word):
         return f"{regex.escape(word)}|(?<={regex.escape(word[0])}){regex.escape(word[-1])}"  # pairs overlap
-    root = commonprefix([word, terms.stem(word)])
+    root = terms.stem(word) if word.startswith(terms.stem(word)) else terms.stem(word)[:-1]  # as in "tri" for "try"
     return rf"(?<!{LETTER}){regex.escape(root)}{LETTER}{{0,{5 if len(root) > 2 else 0}}}(?!{LETTER})"

@@ -94,8 +94,10 @@ class AnswerIndex:
                     self._remove_answer(known, self.members[member_row])
         if not is_same:
             self._question_of.pop(thread, None)
-        for event in (asked, *first.values()) if asked else ():
-            self.add(event)
+        if asked:
+            self.add(asked)
+            for answer in first.values():
+                self.add(answer)
 
     def interests(self, member: Member) -> Interests:
         if member.interests is None:

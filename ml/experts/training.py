@@ -4,6 +4,7 @@ import math
 import random
 from collections.abc import Sequence
 from statistics import fmean
+from typing import cast
 
 import numpy as np
 import torch
@@ -76,7 +77,7 @@ def _fit(network: Mdsiur, training: Sequence[Case], development: Sequence[Case],
             listen(Progress((epoch + start / len(runs)) / config.epochs, loss.item()))
         with torch.no_grad():
             average.eval()
-            held_out = fmean(_loss(average.module, run).item() for run in _runs(development))
+            held_out = fmean(_loss(cast(Mdsiur, average.module), run).item() for run in _runs(development))
         listen(Progress(message=f"Epoch {epoch + 1}: development loss {held_out:.4f}."))
         if held_out < best_loss:
             best_loss, best_epoch = held_out, epoch

@@ -11,6 +11,7 @@ from ml.formats.parsing import to_thread
 from ml.records import Thread
 
 REGULAR_POST = 1  # the others are moderators' actions and whispers, which are not public
+WITHDRAWN = "<p>This post was hidden or deleted.</p>"
 
 
 def read(files: Iterable[Path], skipped: Counter[str]) -> Iterator[Thread]:
@@ -27,13 +28,14 @@ def read(files: Iterable[Path], skipped: Counter[str]) -> Iterator[Thread]:
 
 def _topic(topic: dict[str, Any], skipped: Counter[str]) -> dict[str, Any] | None:
     everything = topic["post_stream"]["posts"]
-    posts = [post for post in everything if post["post_type"] == REGULAR_POST and not _is_withdrawn(post)]
-    if topic.get("archetype") == "private_message" or not posts or topic.get("deleted_at"):
+    posts = [post for post in everything if post["post_type"] == REGULAR_POST]
+    if topic.get("archetype") == "private_message" or not posts or topic.get("deleted_at") or _is_withdrawn(posts[0]):
         skipped["private, deleted or empty topics"] += 1
         return None
     skipped += Counter(
         {
-            "whispers, notices and withdrawn posts": len(everything) - len(posts),
+            "whispers and notices": len(everything) - len(posts),
+            "texts of hidden or deleted posts": sum(map(_is_withdrawn, posts)),
             "posts that a topic's file lists but lacks": len(topic["post_stream"].get("stream", ())) - len(everything),
         }
     )
@@ -67,7 +69,7 @@ def _post(post: dict[str, Any], topic_path: str) -> dict[str, Any]:
     likes = sum(action.get("count", 0) for action in post.get("actions_summary", ()) if action["id"] == like_action)
     return {
         "id": post["id"],
-        "body": post["cooked"],
+        "body": WITHDRAWN if _is_withdrawn(post) else post["cooked"],  # a file fetched by staff holds the text
         "format": "html",
         "author": post["username"],
         "author_name": post["username"],

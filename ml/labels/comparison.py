@@ -26,14 +26,14 @@ def class_prior(lessons: Sequence[Lesson]) -> Prediction:
 def compare_labels(lessons: Sequence[Lesson], rival: Predictions, new: Predictions, prior: Prediction) -> Comparison:
     """Where a model abstains, the class prior answers for it."""
     rows = [
-        (lesson.reply_ids[place], label, *(each[place] if each[place].label else prior for each in both))
-        for lesson, *both in zip(lessons, rival, new, strict=True)
-        for place, label in enumerate(lesson.labels)
+        (reply_id, label, before if before.label else prior, after if after.label else prior)
+        for lesson, of_rival, of_new in zip(lessons, rival, new, strict=True)
+        for reply_id, label, before, after in zip(lesson.reply_ids, lesson.labels, of_rival, of_new, strict=True)
         if label
     ]
     if not rows:
         return compare([], {})
-    _, labels, *said = zip(*rows, strict=True)
+    labels, said = [row[1] for row in rows], ([row[2] for row in rows], [row[3] for row in rows])
     gold = np.array([LABELS.index(label) for label in labels])
     losses = [[-math.log(max(1e-6, getattr(*both))) for both in zip(side, labels, strict=True)] for side in said]
     guesses = [np.array([LABELS.index(each.label) for each in side]) for side in said]

@@ -59,10 +59,10 @@ def unread_count(user: User) -> int:
 @register.simple_tag
 def popular_tags() -> list[Tag]:
     """Which are popular is remembered for a while, but whether each may be shown is not."""
-    ids = caches["local"].get("popular tags") or []
+    ids = caches["local"].get("popular-tags") or []
     if not ids:
         ids = list(tags.by_use().values_list("pk", flat=True)[:POPULAR_TAGS])
-        caches["local"].set("popular tags", ids, 300 if len(ids) == POPULAR_TAGS else 0)
+        caches["local"].set("popular-tags", ids, 300 if len(ids) == POPULAR_TAGS else 0)
     return sorted(tags.in_use().filter(pk__in=ids), key=lambda tag: ids.index(tag.pk))
 
 

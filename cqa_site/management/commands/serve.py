@@ -77,7 +77,8 @@ def _workers() -> list[Service]:
 
     def worker(queue: str) -> list[str]:
         return celery(
-            f"worker --pool solo --queues {queue} --hostname {queue}@%h --without-gossip --without-mingle --without-heartbeat"
+            f"worker --pool solo --queues {queue} --hostname {queue}@%h "
+            "--without-gossip --without-mingle --without-heartbeat"
         )
 
     return [
