@@ -26,7 +26,14 @@ def mark(kind: str, threads: Iterable[KnownThread], priority: Priority) -> None:
     """Marking again voids a worker's lease, so a result from older text is never stored."""
     marks = [Mark(kind=kind, thread=thread, priority=priority, active_at=thread.active_at) for thread in threads]
     if marks:
-        renewed = ["active_at", "lease", "free_at", "attempts", *(["priority"] if priority == Priority.LIVE else [])]
+        renewed = [
+            "active_at",
+            "marked_at",
+            "lease",
+            "free_at",
+            "attempts",
+            *(["priority"] if priority == Priority.LIVE else []),
+        ]
         upsert(Mark, marks, renewed, unique=["kind", "thread"])
         nudges.to_score(kind, priority)
 
@@ -69,9 +76,14 @@ def _score(ability: Ability, lease: UUID, thread_ids: list[str]) -> int:
     with transaction.atomic():
         KnownThread.objects.filter(id__in=thread_ids).locked()
         held = Mark.objects.filter(kind=ability.kind, thread__in=thread_ids, lease=lease)
-        current = set(held.select_for_update().values_list("thread_id", flat=True))
+        current = {mark.thread_id: mark for mark in held.select_for_update()}
         ability.engine.store({key: result for key, result in results.items() if key in current})
         held.delete()
+    if waits := [
+        (timezone.now() - each.marked_at).total_seconds() for each in current.values() if each.priority == Priority.LIVE
+    ]:
+        totals = {"live_results": F("live_results") + len(waits), "live_seconds": F("live_seconds") + sum(waits)}
+        AbilityState.objects.filter(kind=ability.kind).update(**totals)
     return len(current)
 
 

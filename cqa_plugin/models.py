@@ -115,6 +115,7 @@ class Mark(models.Model):
     thread = models.ForeignKey(KnownThread, models.CASCADE, related_name="marks")
     priority = models.SmallIntegerField(choices=Priority)
     active_at = models.DateTimeField()
+    marked_at = models.DateTimeField(default=timezone.now)
     lease = models.UUIDField(null=True)
     free_at = models.DateTimeField(default=timezone.now)
     attempts = models.PositiveIntegerField(default=0)
@@ -132,6 +133,8 @@ class AbilityState(models.Model):
     problem = models.TextField(default="")  # what the admin is told
     last_version = models.PositiveIntegerField(default=0)
     needs_rescoring = models.BooleanField(default=False)
+    live_results = models.PositiveBigIntegerField(default=0)
+    live_seconds = models.FloatField(default=0)  # that those were waited for, in all
     retrain_every_days = models.PositiveSmallIntegerField(default=0)
 
     def __str__(self) -> str:

@@ -6,6 +6,7 @@ VERDICTS = {
     "better": _("Promoted: it is clearly better on threads that it was not trained on."),
     "too_few": _("Not promoted: there are fewer than 100 held-out examples to judge it on."),
     "not_clearly_better": _("Not promoted: it is not clearly better than the active model."),
+    "learned_nothing": _("Not promoted: it does no better than guessing. The labels may be mixed up or inconsistent."),
     "orders_worse": _("Not promoted: its labels are better, but it orders threads worse."),
 }
 FIGURES = {

@@ -1,6 +1,5 @@
 """Every setting comes from the environment; docs/settings.md lists them."""
 
-from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -30,7 +29,9 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _url.scheme == "https"
 ALLAUTH_TRUSTED_PROXY_COUNT = env.int("CQA_PROXIES", int(_url.scheme == "https"))
 if _url.scheme == "https":
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT, SECURE_REDIRECT_EXEMPT = True, [r"(^|/)(healthz|metrics)$"]
     SECURE_HSTS_SECONDS = 30 * 24 * 3600
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]  # HSTS for a whole domain is not this site's to set
 if CQA_DEMO:  # cookies ignore the port, so the demo would sign people out of a real site beside it
     SESSION_COOKIE_NAME = "demo_sessionid"
 
@@ -105,7 +106,6 @@ ROOT_URLCONF = "cqa_site.urls"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 LANGUAGE_CODE = env.str("CQA_LANGUAGE", "en")
 LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
-LOCALE_PATHS = [Path(__file__).parent / "locale"]
 TIME_ZONE = env.str("CQA_TIME_ZONE", "UTC")
 LOGGING = {
     "version": 1,

@@ -1,4 +1,7 @@
+from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path
+
+from cqa_site.api.metrics import Metrics
 
 urlpatterns = [
     path("", include("cqa_site.forum.urls")),
@@ -13,5 +16,6 @@ urlpatterns = [
     path("admin/", include("cqa_plugin.urls")),
     path("accounts/", include("allauth.urls")),
     path("api/", include("cqa_site.api.urls")),
+    path("metrics", login_not_required(Metrics.as_view()), name="metrics"),
     path("language/", include("django.conf.urls.i18n")),
 ]

@@ -33,7 +33,7 @@ def label_models(device: torch.device, scratch: Path) -> Iterator[Result]:
     threads, backbone = toy.forum(100), toy.make_backbone(scratch / "backbone")
     gold = [reply.label for thread in threads[80:] for reply in thread.replies]
     for kind in ("fused", "tbert", "hnnma"):
-        config = LabelConfig.of(kind, **toy.SMALL, backbone=backbone, epochs=4)
+        config = LabelConfig.of(kind, **toy.SMALL, backbone=backbone)
         lessons = to_lessons(threads[:80], config.history_replies)
         labels.train(config, lessons[:70], lessons[70:], Machine(device)).save(scratch / kind)
         there, here = (

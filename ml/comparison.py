@@ -9,7 +9,7 @@ from ml.metrics import share_of_wins
 LEAST_EXAMPLES = 100
 LEAST_WINS = 0.9
 
-Verdict = Literal["better", "too_few", "not_clearly_better", "orders_worse"]
+Verdict = Literal["better", "too_few", "not_clearly_better", "orders_worse", "learned_nothing"]
 
 
 @dataclass

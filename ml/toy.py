@@ -18,9 +18,12 @@ SMALL: dict[str, Any] = {
     "attention_units": 8,
     "word_dimensions": 16,
     "filters": 16,
+    "dropout": 0.0,
+    "epochs": 8,
+    "patience": 8,
     "topic_counts": (4,),
     "backbone_learning_rate": 2e-3,
-    "learning_rate": 1e-2,
+    "learning_rate": 2e-2,
     "batch_replies": 16,
 }
 
@@ -75,6 +78,8 @@ def make_backbone(folder: Path, languages: Iterable[Language] = (ENGLISH,)) -> s
     vocabulary = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *pieces]
     sizes = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 2, "num_hidden_layers": 1}
     torch.manual_seed(0)
-    BertModel(BertConfig(vocab_size=len(vocabulary), **sizes)).save_pretrained(folder)
+    model = BertModel(BertConfig(vocab_size=len(vocabulary), **sizes))
+    torch.nn.init.normal_(model.get_input_embeddings().weight)  # louder than the positions
+    model.save_pretrained(folder)
     BertTokenizer(vocab={piece: row for row, piece in enumerate(vocabulary)}).save_pretrained(folder)
     return str(folder)

@@ -14,6 +14,7 @@ from ml.manifest import WORDS
 from ml.text import words
 
 MAX_WORDS = 50_000
+LEAST_SPREAD = 0.1
 
 
 class WordTable(nn.Module):
@@ -59,7 +60,9 @@ def train_word_vectors(texts: Sequence[str], dimensions: int, seed: int) -> Word
     if not len(model.wv):
         return WordTable.empty(dimensions)
     model.train(sentences, total_examples=len(sentences), epochs=5)
-    return WordTable(model.wv.index_to_key, model.wv.vectors - model.wv.vectors.mean(0))
+    centred = model.wv.vectors - model.wv.vectors.mean(0)
+    # On little text the vectors stay close together, too faint for a network to start from.
+    return WordTable(model.wv.index_to_key, centred * max(1, LEAST_SPREAD / (centred.std() + 1e-6)))
 
 
 def read_word_vectors(path: Path) -> WordTable:

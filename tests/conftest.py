@@ -89,3 +89,25 @@ def postgres_url():
 @pytest.fixture
 def redis_server():
     return shutil.which("redis-server") or pytest.skip("needs redis-server on PATH")
+
+
+@pytest.fixture
+def new_page():
+    """Each call gives another person's browser. A script error or a blocked resource fails the test."""
+    from playwright.sync_api import expect, sync_playwright
+
+    program = os.environ.get("TEST_CHROMIUM") or shutil.which("chromium") or pytest.skip("needs chromium on PATH")
+    errors = []
+
+    def opened(address, **options):
+        page = browser.new_page(**options)
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.on("console", lambda message: "Content Security Policy" in message.text and errors.append(message.text))
+        page.goto(address)
+        return page
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program, args=["--disable-background-networking"])
+        expect.set_options(timeout=90_000)
+        yield opened
+    assert errors == []

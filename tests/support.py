@@ -120,7 +120,7 @@ def train_toy(kind, backbone, threads, **changes):
     from ml.labels.lessons import to_lessons
     from ml.labels.training import train
 
-    config = LabelConfig.of(kind, **toy.SMALL | {"backbone": backbone, "epochs": 4} | changes)
+    config = LabelConfig.of(kind, **toy.SMALL | {"backbone": backbone} | changes)
     lessons = to_lessons(threads, config.history_replies)
     return train(config, lessons[:-10], lessons[-10:], Machine())
 

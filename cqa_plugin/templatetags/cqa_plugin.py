@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 
 from cqa_plugin.abilities import ABILITIES, Ability
 from cqa_plugin.host import Viewer, get_host
-from cqa_plugin.models import AbilityState, Answer, Label, TrainingRun
+from cqa_plugin.models import AbilityState, Answer, KnownThread, Label, TrainingRun
 from cqa_plugin.wording import FIGURES, VERDICTS
 
 register = template.Library()
@@ -15,6 +15,12 @@ CHART_WIDTH, CHART_HEIGHT = 600, 120
 @register.simple_tag
 def abilities() -> list[Ability]:
     return list(ABILITIES.values())
+
+
+@register.simple_tag(takes_context=True)
+def known_thread(context: template.Context, thread_id: object) -> KnownThread | None:
+    """What the other tags take. None for a thread that is hidden from the viewer, or not announced yet."""
+    return KnownThread.objects.visible_to(context["request"].user).filter(pk=str(thread_id)).first()
 
 
 @register.inclusion_tag("cqa_plugin/_problems.html")

@@ -3,12 +3,14 @@
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
 from allauth.socialaccount.models import SocialLogin
 from django.conf import settings
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
+from django.views.defaults import permission_denied
 
 from cqa_site.accounts import links
 from cqa_site.accounts.models import User
@@ -51,9 +53,9 @@ class SignOnAdapter(DefaultSocialAccountAdapter):
         """At every sign-in, not only the first."""
         domains = {each.email.rpartition("@")[2].lower() for each in sociallogin.email_addresses if each.verified}
         if settings.CQA_OIDC_DOMAINS and domains.isdisjoint(settings.CQA_OIDC_DOMAINS):
-            raise PermissionDenied(
-                _("This site takes only verified addresses from certain domains, and yours is not one.")
-            )
+            cause = _("This site takes only verified addresses from certain domains, and yours is not one.")
+            # allauth would answer PermissionDenied with a page that names no cause.
+            raise ImmediateHttpResponse(permission_denied(request, PermissionDenied(cause)))
 
     def is_open_for_signup(self, request: HttpRequest, sociallogin: SocialLogin) -> bool:
         if settings.CQA_OIDC_DOMAINS:  # naming a domain invites everyone in it

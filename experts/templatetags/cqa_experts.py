@@ -13,19 +13,22 @@ register = template.Library()
 
 
 @register.inclusion_tag("experts/_box.html", takes_context=True)
-def invitee_box(context: Context, thread: KnownThread) -> dict[str, Any]:
+def invitee_box(context: Context, thread: KnownThread | None) -> dict[str, Any]:
     """Suggested invitees for the asker and moderators; nothing for anyone else."""
     viewer = context["request"].user
-    if not (thread.is_open and invitations.may_invite(viewer, thread)):
+    if not (thread and thread.is_open and invitations.may_invite(viewer, thread)):
         return {}
     return box_context(viewer, thread) | {"csrf_token": context.get("csrf_token")}
 
 
 @register.inclusion_tag("experts/_invited.html", takes_context=True)
-def invitation_notice(context: Context, thread: KnownThread) -> dict[str, Any]:
+def invitation_notice(context: Context, thread: KnownThread | None) -> dict[str, Any]:
     viewer = context["request"].user
     is_invited = (
-        viewer.is_authenticated and thread.is_open and for_you.open_invitations(viewer).filter(thread=thread).exists()
+        viewer.is_authenticated
+        and thread
+        and thread.is_open
+        and for_you.open_invitations(viewer).filter(thread=thread).exists()
     )
     return {"thread": thread if is_invited else None, "csrf_token": context.get("csrf_token")}
 

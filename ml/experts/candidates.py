@@ -20,6 +20,7 @@ from ml.experts.index import (
 )
 
 DAY = 86_400.0
+SILENCE = 30 * DAY
 LATEST_ANSWERS = 3000
 SIMILAR_QUESTIONS = 200
 MOST_ACTIVE, MOST_SIMILAR, MOST_FOLLOWERS = 70, 50, 30
@@ -49,11 +50,13 @@ class Search:
         self.by_text = index.question_texts.similarities(terms)
         self.by_tags = index.question_tags.similarities(asked.tags)
         self.by_answer = index.answer_texts.similarities(terms)
+        self.latest = index.answers[np.asarray(index.timeline[-LATEST_ANSWERS:])]
+        moments = np.append(self.latest["time"], now)
+        self.silences = [moments[at : at + 2] for at in np.flatnonzero(np.diff(moments) > SILENCE)]
 
     def shortlist(self) -> list[str]:
         """The members who are most active now, and those who answered the most similar questions."""
-        latest = self.index.answers[np.asarray(self.index.timeline[-LATEST_ANSWERS:])]
-        active = _leaders(latest["member"], (self._days_ago(latest["time"]) + 0.5) ** -0.8, MOST_ACTIVE)
+        active = _leaders(self.latest["member"], (self._days_ago(self.latest["time"]) + 0.5) ** -0.8, MOST_ACTIVE)
         likeness = 2 * self.by_text + self.by_tags
         nearest = _top(likeness, SIMILAR_QUESTIONS).tolist()
         similar = self.index.answers[[row for each in nearest for row in self.index.questions[each].answers.values()]]
@@ -92,7 +95,9 @@ class Search:
         )
 
     def _days_ago(self, times: np.ndarray) -> np.ndarray:
-        return np.clip((self.now - times) / DAY, 0, 3650)
+        """Time in which the whole forum was silent, as after an old dump's end, says nothing about a member."""
+        skipped = sum(np.clip(end - np.maximum(times, start + DAY), 0, None) for start, end in self.silences)
+        return np.clip((self.now - times - skipped) / DAY, 0, 3650)
 
     def _facts(self, members: list[Member], follows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         if not members:

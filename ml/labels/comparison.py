@@ -6,10 +6,10 @@ from statistics import fmean
 
 import numpy as np
 
-from ml.comparison import Comparison, compare
+from ml.comparison import LEAST_WINS, Comparison, compare
 from ml.labels.lessons import Lesson
 from ml.labels.prediction import Prediction
-from ml.metrics import average_precision, confusion, macro_f1
+from ml.metrics import average_precision, confusion, macro_f1, share_of_wins
 from ml.records import LABELS
 
 ORDER_TOLERANCE = 0.005  # of mean average precision
@@ -47,6 +47,10 @@ def compare_labels(lessons: Sequence[Lesson], rival: Predictions, new: Predictio
         },
         orders_worse=orders[1] < orders[0] - ORDER_TOLERANCE,
     )
+    # Against labels that are noise, a model that only guesses has a lower loss than a good one.
+    guessing = np.array([-math.log(getattr(prior, label)) for label in labels])
+    if result.verdict == "better" and share_of_wins(guessing - losses[1]) < LEAST_WINS:
+        result.verdict = "learned_nothing"
     result.details = {
         "confusion": [confusion(gold, side).tolist() for side in guesses],
         "changes": [

@@ -43,6 +43,7 @@ class LabelConfig(BaseModel):
     word_dimensions: int = 300
     filters: int = 250
 
+    staged_follow_ups: bool = False  # when training on English files; see staging.py
     optimizer: Literal["adamw", "adagrad"] = "adamw"
     epochs: int = Field(2, ge=1)
     patience: int = 2

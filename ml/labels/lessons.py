@@ -18,12 +18,19 @@ class Target(NamedTuple):
 
 ACCEPTED = Target((0.96, 0.03, 0.01), 0.6)
 UPVOTED = Target((0.9, 0.08, 0.02), 0.4)
-FOLLOW_UP = Target((0.03, 0.12, 0.85), 0.4)  # a comment by the asker, or one that asks
-REMARK = Target((0.2, 0.45, 0.35), 0.2)
+FOLLOW_UP = Target((0.05, 0.15, 0.8), 0.3)  # a comment by the asker
+QUERY = Target((0.1, 0.3, 0.6), 0.2)
+REMARK = Target((0.25, 0.5, 0.25), 0.2)
+HINT = Target((0.4, 0.45, 0.15), 0.4)  # a comment that suggests something, even as a question
 NOTHING = Target((0.0, 0.0, 0.0), 0.0)
 LEAST_VOTES = 2
 COMMENTS_PER_POST = 2
 SHORTENED_SHARE = 0.4
+SUGGESTS = re.compile(
+    r"\b(have you (tried|looked|checked|considered)|did you (try|check)|why not|how about|what about|maybe|perhaps"
+    r"|you (could|can|might|should|need)|try)\b",
+    re.IGNORECASE,
+)
 SENTENCES = re.compile(r".{50,}?[.!。](?=\s|$)")
 
 
@@ -62,7 +69,9 @@ def _target(thread: Thread, reply: Reply) -> Target:
     if reply.label:
         return Target(tuple(float(label == reply.label) for label in LABELS), 1.0)
     if isinstance(reply, _Comment):
-        return FOLLOW_UP if thread.is_by_asker(reply) or "?" in reply.body else REMARK
+        if thread.is_by_asker(reply):
+            return FOLLOW_UP
+        return HINT if SUGGESTS.search(reply.body) else QUERY if "?" in reply.body else REMARK
     if reply.accepted:
         return ACCEPTED
     return UPVOTED if reply.score >= LEAST_VOTES else NOTHING

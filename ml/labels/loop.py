@@ -26,7 +26,7 @@ CHECKPOINT_SECONDS = 60
 class Loop:
     def __init__(self, network: Network, config: LabelConfig, lessons: Sequence[Lesson], listen: Listener) -> None:
         self.network, self.config, self.listen = network, config, listen
-        self.lessons = [part for lesson in lessons for part in _parts(lesson)]
+        self.lessons = [part for lesson in lessons for part in _parts(lesson) if _weight([part])]
         self.batch_replies = config.batch_replies
         self.optimizer = _optimizer(network, config)
         self.known: dict[Pair, Tensor] = {}  # each reply's latest vector, for its author's later replies
@@ -87,7 +87,7 @@ class Loop:
         self.optimizer.zero_grad()
         examples = [lesson.example for lesson in batch]
         pairs = [pair for example in examples for pair in example.pairs]
-        vectors = self.network.encode(pairs)
+        vectors = self._encode(pairs, [target.weight > 0 for lesson in batch for target in lesson.targets])
         loss = _loss(self.network(vectors + self._perturbation(vectors, batch), examples, self.known), batch)
         loss.backward()
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), self.batch_replies)
@@ -95,6 +95,16 @@ class Loop:
         if self.network.reads_history_vectors:
             self.known.update(zip(pairs, vectors.detach().cpu(), strict=True))
         return loss.item() / max(_weight(batch), 1e-6)
+
+    def _encode(self, pairs: list[Pair], is_taught: list[bool]) -> Tensor:
+        """Most replies in a reviewed thread have no label. They are context, and are spared the backward pass."""
+        vectors = torch.zeros(len(pairs), self.network.width, device=self.network.device)
+        for with_gradient in (True, False):
+            if places := [place for place, taught in enumerate(is_taught) if taught == with_gradient]:
+                with torch.set_grad_enabled(with_gradient):
+                    encoded = self.network.encode([pairs[place] for place in places])
+                vectors[places] = encoded
+        return vectors
 
     def _perturbation(self, vectors: Tensor, batch: list[Lesson]) -> Tensor:
         """tBERT's step 2. Pooling is linear, so averaging clean and perturbed output is half a step after it."""

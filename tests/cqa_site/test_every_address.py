@@ -43,14 +43,14 @@ RULES = {
         accounts:members accounts:invite accounts:change accounts:password-link community:settings exchange:imports
         exchange:merge exchange:labels cqa_ranking:policy cqa_experts:overview cqa_plugin:models cqa_plugin:status
         cqa_plugin:retrain cqa_plugin:schedule cqa_plugin:run cqa_plugin:cancel cqa_plugin:promote cqa_plugin:roll-back
-        cqa_plugin:delete api:runs api:run""",
+        cqa_plugin:delete api:runs api:run metrics""",
     "nobody": """
         accounts:setup accounts:demo accounts:join notifications:unsubscribe exchange:old-address cqa_ranking:dispute
         api:dispute""",
 }
 LEAST_ROLE = {name: role for role, names in RULES.items() for name in names.split()}
 VALUES = {"title": "T", "body": "B", "value": 1, "label": "good", "reason": "R", "days": 1, "into": "new", "version": 1}
-VALUES |= {"kind": "ranking", "name": "member", "username": "member", "original": 1, "every_days": 0}
+VALUES |= {"kind": "ranking", "name": "member", "username": "nobody", "original": 1, "every_days": 0}
 
 
 def addresses(patterns=None, prefix="", space=""):

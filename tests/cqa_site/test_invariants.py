@@ -1,8 +1,11 @@
+import re
+import shutil
 import subprocess
 import sys
 
 import pytest
 
+from tests.running.site import ROOT
 from tests.support import command
 
 pytestmark = pytest.mark.once
@@ -23,3 +26,17 @@ def test_a_web_process_loads_no_model_library():
         "print(sorted({'torch', 'transformers', 'gensim'} & sys.modules.keys()))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"
+
+
+def test_every_text_is_translated_into_chinese(visitor, tmp_path):
+    if not shutil.which("msgfmt"):
+        pytest.skip("needs gettext")
+    catalogue = "cqa_plugin/locale/zh_Hans/LC_MESSAGES/django.mo"
+    for name in ("cqa_machina", "cqa_plugin", "cqa_site", "experts", "ranking", "templates", "scripts"):
+        shutil.copytree(ROOT / name, tmp_path / name)
+    (tmp_path / ".venv").symlink_to(sys.prefix)
+    report = subprocess.run([tmp_path / "scripts/translate"], capture_output=True, text=True, check=True).stderr
+    assert re.fullmatch(r"\d+ translated messages\.\n", report), "Run scripts/translate, and fill in what is new."
+    assert (tmp_path / catalogue).read_bytes() == (ROOT / catalogue).read_bytes()
+    visitor.post("/language/setlang/", {"language": "zh-hans"})
+    assert "这里还没有问题" in visitor.reads("/")

@@ -11,7 +11,10 @@ from cqa_site.forum.models import Post
 from ml.markup import safe_html
 from tests.support import at_once
 
-HOSTILE = '<img src=x onerror=alert(1)> [a](JaVaScRiPt:alert(1)) <a href="jav&#x09;ascript:x">b</a> </script><script>c</script>'
+HOSTILE = (
+    '<img src=x onerror=alert(1)> [a](JaVaScRiPt:alert(1)) <a href="jav&#x09;ascript:x">b</a> '
+    "</script><script>c</script>"
+)
 
 
 def assert_inert(html):

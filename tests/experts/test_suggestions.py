@@ -83,7 +83,7 @@ def test_an_import_queues_training_and_its_authors_follow_those_who_can_be_reach
     local, *imported = ana.invitees(question)
     assert (local["username"], local["can_invite"]) == ("local", True)
     assert [each["can_invite"] for each in imported] == [False] * 4
-    assert any(each["reason"].startswith("answered this before") for each in imported)
+    assert "answered this before" in {each["username"]: each["reason"] for each in imported}["camera_expert"]
     assert len(ana.page(question["url"]).css("#cqa-suggestions button")) == 1
     ana.invite(question, "camera_expert", expect=400)
 

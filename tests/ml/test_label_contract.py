@@ -116,7 +116,7 @@ def test_each_ablation_changes_the_model(backbone, kind, switch):
 
 
 def _train(backbone, **options):
-    config = LabelConfig.of("fused", **toy.SMALL, backbone=backbone, epochs=4)
+    config = LabelConfig.of("fused", **toy.SMALL, backbone=backbone)
     lessons = to_lessons(toy.forum(100), 4)
     return train(config, lessons[:90], lessons[90:], Machine(), **options)
 
@@ -140,7 +140,7 @@ def test_running_out_of_memory_halves_the_batch(backbone, monkeypatch):
     step, heard = loop.Loop._step, []
 
     def small_memory(self, batch, done):
-        if len(batch) > 3:
+        if self.batch_replies > 8:
             raise torch.OutOfMemoryError
         return step(self, batch, done)
 

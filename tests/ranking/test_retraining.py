@@ -82,6 +82,13 @@ def test_a_better_model_is_promoted_rescored_with_and_rolled_back(starter, admin
     assert not storages["cqa_models"].exists(f"{version.folder}/manifest.json")
 
 
+def test_shuffled_labels_do_not_replace_a_good_model(starter, admin, tmp_path):
+    chance = random.Random(0)
+    bring(tmp_path, lambda _label: chance.choice(LABELS))
+    assert retrain(admin)["verdict"] in ("learned_nothing", "orders_worse")
+    assert label_of(admin, GOOD) == "good"
+
+
 def test_shuffled_labels_are_not_promoted_over_the_class_prior(admin, backbone, tmp_path):
     chance = random.Random(0)
     bring(tmp_path, lambda _label: chance.choice(LABELS))

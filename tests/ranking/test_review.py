@@ -133,7 +133,9 @@ def test_filters(moderator, many, reply):
     assert queue(moderator, since="2026-01-01") == [reply["id"]]
     assert reply["id"] in queue(moderator, tag="Printer")
     assert reply["id"] not in queue(moderator, tag="print")
-    assert queue(moderator, confidence="unsure") == []
+    ReplyLabel.objects.update(good=0.9, potential=0.05, bad=0.05)
+    ReplyLabel.objects.filter(pk=reply["id"]).update(good=0.5)
+    assert queue(moderator, confidence="unsure") == [reply["id"]]
 
 
 def test_a_skipped_reply_waits_for_the_others(moderator, many):
