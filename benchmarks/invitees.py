@@ -41,7 +41,8 @@ def judge(events: Sequence[Event], rankings: Rankings) -> dict[str, float]:
         while last_month and last_month[0].time < asked.time - 30 * DAY:
             last_month.popleft()
         members, wanted = [member for member, _ in ranked], answerers[asked.thread] & ever.keys()
-        free = [each for each in members if sum(at > asked.time - 7 * DAY for at in invited_at[each]) < PER_WEEK]
+        week_ago = asked.time - 7 * DAY
+        free = [each for each in members if sum(at > week_ago for at in invited_at[each][-PER_WEEK:]) < PER_WEEK]
         uncapped.update(members[:SHOWN])
         for member in free[:SHOWN]:
             invited_at[member].append(asked.time)

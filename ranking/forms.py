@@ -19,7 +19,7 @@ class FilterForm(forms.Form):
     confidence = forms.ChoiceField(
         label=_("Confidence"),
         required=False,
-        choices=[("", _("Any")), ("unsure", _("Under 80%")), ("sure", _("80% or more"))],
+        choices=[("", _("Any")), ("unsure", _("Under 80%")), ("sure", _("At least 80%"))],
     )
     tag = forms.CharField(label=_("Tag"), required=False)
     since = forms.DateField(label=_("Posted since"), required=False, widget=forms.DateInput({"type": "date"}))

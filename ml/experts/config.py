@@ -19,6 +19,7 @@ class ExpertConfig(BaseModel):
     interest_dropout: float = 0.5
 
     epochs: int = Field(20, ge=1)
+    most_steps: int = 2500  # so a large forum takes fewer epochs
     patience: int = 3
     learning_rate: float = 2e-3
     weight_decay: float = 0.05

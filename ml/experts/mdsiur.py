@@ -1,6 +1,6 @@
 """MDSIUR (2023): a member's dynamic and static interests against a question, with our plain facts beside them."""
 
-from collections.abc import Sequence
+from collections.abc import MutableMapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
@@ -78,21 +78,27 @@ class InterestMatch(nn.Module):
         self.dynamic = DynamicInterest(self.width, config.self_attention)
         self.join = nn.Linear(self.width + words.width, self.width)
         self.dropout = nn.Dropout(config.interest_dropout)
+        self.kept: MutableMapping[Interests, Tensor] | None = None  # members' vectors, once training is over
 
     def forward(self, batch: Sequence[Candidates]) -> Tensor:
-        members: dict[Interests, int] = {}
+        rows: dict[Interests, int] = {}
+        member_rows = [rows.setdefault(each, len(rows)) for question in batch for each in question.interests]
+        asked_rows = np.repeat(range(len(batch)), [len(question.members) for question in batch]).tolist()
+        members = self._members(list(rows)) if self.kept is None else self._kept_members(list(rows), self.kept)
+        return self.dropout(members[member_rows] * self.encoder([question.subject for question in batch])[asked_rows])
+
+    def _kept_members(self, members: list[Interests], kept: MutableMapping[Interests, Tensor]) -> Tensor:
+        if new := [member for member in members if member not in kept]:
+            kept.update(zip(new, map(Tensor.clone, self._members(new)), strict=True))
+        return torch.stack([kept[member] for member in members])
+
+    def _members(self, members: list[Interests]) -> Tensor:
         subjects: dict[Subject, int] = {}
-        member_rows = [members.setdefault(each, len(members)) for question in batch for each in question.interests]
-        asked_rows = np.repeat(
-            [subjects.setdefault(question.subject, len(subjects)) for question in batch],
-            [len(question.members) for question in batch],
-        )
         recent_rows = [[subjects.setdefault(each, len(subjects)) for each in member.recent] for member in members]
-        questions = self.encoder(list(subjects))  # [distinct questions, width]
+        questions = self.encoder(list(subjects) or [Subject("", ())])  # [distinct questions, width]
         recent, mask = padded(recent_rows, questions.device, RECENT_QUESTIONS)
         static = self.encoder.tags([member.tags for member in members])
-        interests = self.join(torch.cat([self.dynamic(questions[recent], mask), static], dim=1))
-        return self.dropout(interests[member_rows] * questions[asked_rows.tolist()])
+        return self.join(torch.cat([self.dynamic(questions[recent], mask), static], dim=1))
 
 
 class Mdsiur(nn.Module):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import torch
@@ -36,9 +37,14 @@ class TrainedRanker(Ranker):
     network: Mdsiur
     manifest: Manifest
 
+    def __post_init__(self) -> None:
+        self.network.eval()
+        if self.network.match:
+            self.network.match.kept = WeakKeyDictionary()  # a member who answers gets a new Interests
+
     @torch.no_grad()
     def scores(self, candidates: Candidates) -> np.ndarray:
-        return np.asarray(self.network.eval()([candidates]).cpu())
+        return np.asarray(self.network([candidates]).cpu())
 
     def save(self, folder: Path) -> None:
         with new_model_folder(folder, self.manifest) as draft:

@@ -65,7 +65,8 @@ def _fit(network: Mdsiur, training: Sequence[Case], development: Sequence[Case],
     # A running average of the weights, over about an epoch, is steadier than the last step's.
     average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(1 - 1 / math.ceil(len(runs) / RUNS_PER_BATCH)))
     best_loss, best_epoch, best = math.inf, 0, network.state_dict()
-    for epoch in range(config.epochs):
+    epochs = min(config.epochs, math.ceil(config.most_steps * RUNS_PER_BATCH / len(runs)))
+    for epoch in range(epochs):
         random.Random(f"{config.seed}/{epoch}").shuffle(runs)
         network.train()
         for start in range(0, len(runs), RUNS_PER_BATCH):
@@ -74,7 +75,7 @@ def _fit(network: Mdsiur, training: Sequence[Case], development: Sequence[Case],
             loss.backward()
             optimizer.step()
             average.update_parameters(network)
-            listen(Progress((epoch + start / len(runs)) / config.epochs, loss.item()))
+            listen(Progress((epoch + start / len(runs)) / epochs, loss.item()))
         with torch.no_grad():
             average.eval()
             held_out = fmean(_loss(cast(Mdsiur, average.module), run).item() for run in _runs(development))

@@ -110,7 +110,13 @@ def test_moving_from_sqlite_to_postgres(new_postgres, site):
     filled(site)
     site.manage("export_forum", site.folder / "before.jsonl")
     site.manage(
-        "dumpdata", "--exclude=contenttypes", "--exclude=auth", "--exclude=cqa_search", "-o", site.folder / "all.jsonl"
+        "dumpdata",
+        "--format=jsonl",
+        "--exclude=contenttypes",
+        "--exclude=auth",
+        "--exclude=cqa_search",
+        "-o",
+        site.folder / "all.jsonl",
     )
     site.environment["DATABASE_URL"] = new_postgres
     for step in (
