@@ -76,14 +76,14 @@ class Relinker:
         return urljoin(self.source.site_url, address) if is_relative and self.host else None
 
     def _upload(self, path: PurePosixPath) -> str | None:
-        """By its name, or by its folder too where several files have that name."""
-        named = self.files.get(path.name, [])
+        """By its name, or by its folder too where several have that name. This site's own are stored by key."""
+        named = self.files.get(path.parent.name) or self.files.get(path.name, [])
         if len(named) > 1:
             named = [file for file in named if file.parent.name == path.parent.name]
         if len(named) == 1 and named[0] not in self.brought:
             try:
                 with named[0].open("rb") as file:
-                    self.brought[named[0]] = uploads.keep(File(file, named[0].name)).get_absolute_url()
+                    self.brought[named[0]] = uploads.keep(File(file, path.name)).get_absolute_url()
             except ValidationError:
                 self.notes["uploads that are too large, damaged or of a kind not allowed"] += 1
                 self.brought[named[0]] = ""

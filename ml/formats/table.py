@@ -50,7 +50,10 @@ def read_table(path: Path, columns: Columns, unread: set[str] | None = None) -> 
                     cell.strip() for cell, name in zip(header, names, strict=True) if cell.strip() and not name
                 )
             file.seek(0)
-            reader, line = csv.reader(islice(file, top, None), delimiter=separator, strict=True), top + 1
+            reader, line = (
+                csv.reader(islice(file, top, None), delimiter=separator, strict=True, skipinitialspace=True),
+                top + 1,
+            )
             blank = dict.fromkeys([*columns.required, *columns.optional], "")
             for cells in reader:
                 where, line = f"{path.name}, line {line}", top + reader.line_num + 1
@@ -68,7 +71,7 @@ def _find_header(path: Path, lines: list[str], columns: Columns) -> tuple[int, s
     lacking = set(columns.required)
     for number, line in enumerate(lines, 1):
         for separator in SEPARATORS:
-            header = next(csv.reader([line], delimiter=separator), [])
+            header = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
             lacking = min(lacking, set(columns.required) - set(columns.of(header)), key=len)
             if not lacking:
                 return number, separator, header

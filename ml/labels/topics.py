@@ -1,5 +1,6 @@
 """tBERT's step 4: LDA topics, kept as each word's distribution over them."""
 
+import logging
 from collections.abc import Sequence
 
 from ml.text import words
@@ -14,6 +15,7 @@ def fit_topics(documents: Sequence[str], counts: Sequence[int], seed: int) -> Wo
     from gensim.corpora import Dictionary  # slow to import, and serving never needs it
     from gensim.models import LdaModel
 
+    logging.getLogger("gensim.models.ldamodel").setLevel(logging.ERROR)  # its advice names options that users lack
     texts = [words(document) for document in documents[:: 1 + len(documents) // MAX_DOCUMENTS]]
     dictionary = Dictionary(texts)
     dictionary.filter_extremes(no_below=3, no_above=0.2, keep_n=MAX_WORDS)

@@ -4,6 +4,7 @@ import threading
 from datetime import timedelta
 
 import pytest
+from django.template import Context, Template
 from django.utils import timezone
 
 from cqa_plugin import tasks
@@ -118,3 +119,21 @@ def test_backfill_finds_a_change_that_sent_no_signal(ana, bo):
     command("backfill")
     work()
     assert ana.replies(question)[0]["label"] == "good"
+
+
+def test_the_template_tags_give_any_host_order_and_labels(rf, ana, bo):
+    question = ana.ask()
+    for body in (BAD, GOOD):
+        bo.reply(question, body)
+    work()
+    request = rf.get("/")
+    request.user = ana.user
+    page = Template(
+        "{% load cqa_plugin cqa_ranking cqa_experts %}{% known_thread key as thread %}"
+        "{% in_order thread posts as replies %}{% for post, label in replies %}{% reply_label label %}{{ post.body }}"
+        "{% endfor %}{% label_watcher thread %}{% invitation_notice thread %}{% invitee_box thread %}"
+    )
+    values = {"request": request, "posts": Post.objects.filter(kind="reply").order_by("pk"), "csrf_token": "t"}
+    known, unknown = (page.render(Context(values | {"key": key})) for key in (question["id"], "other"))
+    assert known.index("Good answer") < known.index(GOOD) < known.index(BAD) < known.index("Invite someone")
+    assert " ".join(unknown.split()) == f"{BAD} {GOOD}"

@@ -203,3 +203,16 @@ def test_no_cell_of_the_label_export_is_a_formula(ana, admin, tmp_path):
     [row] = csv.DictReader((tmp_path / "labels.csv").read_text("utf-8-sig").splitlines())
     assert (row["title"], row["text"], row["confirmed"]) == ("'=1+1", "'@SUM(A1)", "bad")
     assert admin.get("/admin/labels.csv").content == (tmp_path / "labels.csv").read_bytes()
+
+
+def test_an_exports_links_and_images_work_on_the_next_site(settings, ana, tmp_path):
+    image = ana.post("/uploads/", {"file": SimpleUploadedFile("a.png", picture())}).json()["markdown"]
+    first = ana.ask("First")
+    ana.ask("Second", f"{image} See {first['url']} and [this](/q/{first['id']}/).")
+    command("export_forum", tmp_path / "out.jsonl")
+    options = ["--uploads", settings.DATA_DIR / "uploads", "--site-url", "http://testserver"]
+    command("import_forum", tmp_path / "out.jsonl", *options)
+    new_first, new_second = Question.objects.order_by("pk")[2:]
+    page = ana.page(new_second.get_absolute_url())
+    assert page.css_first(".prose img").attributes["src"] not in image
+    assert [link.attributes["href"] for link in page.css(".prose a")] == [f"/q/{new_first.pk}/"] * 2

@@ -68,6 +68,7 @@ def test_discourse_leaves_out_whispers(read):
         b"\xef\xbb\xbf" + samples.CSV.replace("\n", "\r\n").encode(),
         samples.CSV.replace(",", "\t").replace("late\t", "late,").replace("food\t", "food,").encode("utf-16"),
         samples.CSV.replace(",", ";").replace("late;", "late,"),
+        samples.CSV.replace(",U", ", U").replace(",2,", ", 2, "),
         "Forum export,,\n\n" + samples.CSV + ",,,\n\n",
         samples.CSV.replace("thread,id", " Thread ID ,ID")
         .replace("created_at", "Created At")

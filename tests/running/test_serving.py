@@ -2,6 +2,7 @@ import os
 import signal
 import subprocess
 import sys
+from urllib.error import HTTPError
 from urllib.request import urlopen
 
 import pytest
@@ -49,3 +50,14 @@ def test_told_to_use_a_gpu_nothing_starts_without_one(site, command):
         [sys.executable, "-m", *command.split()], env=environment, cwd=ROOT, capture_output=True, timeout=120
     )
     assert (done.returncode, b"torch sees no GPU" in done.stderr) == (1, True)
+
+
+def test_sign_on_can_be_the_only_way_in(site):
+    provider = {"CQA_OIDC_URL": "https://sso.invalid", "CQA_OIDC_CLIENT_ID": "a", "CQA_OIDC_SECRET": "b"}
+    site.environment |= provider | {"CQA_OIDC_ONLY": "1", "CQA_OIDC_NAME": "Corp"}
+    site.serve()
+    with urlopen(f"{site.url}/accounts/login/") as page:
+        html = page.read()
+    assert (b"Corp" in html, b'type="password"' in html) == (True, False)
+    with pytest.raises(HTTPError, match="404"):
+        urlopen(f"{site.url}/accounts/signup/")

@@ -11,6 +11,7 @@ from django.db import connection
 from cqa_plugin.tasks import has_wanted_device
 from cqa_site.accounts import links
 from cqa_site.accounts.models import User
+from cqa_site.data_folder import PROJECT
 from cqa_site.supervisor import Service, Supervisor
 
 LOOPBACK = "127.0.0.1"
@@ -31,6 +32,7 @@ class Command(BaseCommand):
             raise CommandError("CQA_DEVICE is cuda, but torch sees no GPU.")
         self.check()
         call_command("migrate", verbosity=0, interactive=False)
+        os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(PROJECT), os.environ.get("PYTHONPATH")]))
         is_default_url = "CQA_URL" not in os.environ
         url = os.environ.setdefault("CQA_URL", f"http://{LOOPBACK}:{port}")
         greeting = [f"Serving at {url}  (Ctrl-C stops it; data in {settings.DATA_DIR})"]
