@@ -14,7 +14,7 @@ from ml.labels.lessons import Lesson
 from ml.metrics import macro_f1
 from ml.records import LABELS
 
-LEAST_LABELS = 200  # fewer would tune to noise
+LEAST_LABELS, LEAST_THREADS = 200, 100  # fewer would tune to noise
 ORDER_FEATURES = ("log_good", "log_not_bad", "odds_good", *Facts._fields)
 
 
@@ -79,7 +79,7 @@ def _fit_order(probabilities: Sequence[Tensor], lessons: Sequence[Lesson], start
         if better and worse:
             gaps.append((features[better, None] - features[worse]).flatten(0, 1))
             weights.append(torch.full((len(gaps[-1]),), 1 / len(gaps[-1])))  # each thread counts once
-    if not gaps:
+    if len(gaps) < LEAST_THREADS:
         return start
     gap, weight = torch.cat(gaps), torch.cat(weights)
     return _minimise(lambda x: (weight * softplus(-gap @ x)).sum() + (x - start).square().sum(), start)
