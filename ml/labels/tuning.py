@@ -15,14 +15,15 @@ from ml.metrics import macro_f1
 from ml.records import LABELS
 
 LEAST_LABELS, LEAST_THREADS = 200, 100  # fewer would tune to noise
-ORDER_FEATURES = ("log_good", "log_not_bad", "odds_good", *Facts._fields)
+OF_A_REPLY = ("log_good", "log_not_bad", "odds_good", *Facts._fields)
+ORDER_FEATURES = (*OF_A_REPLY, *(f"{name}_among_answers" for name in OF_A_REPLY))
 
 
 class Tuning(BaseModel):
     temperature: float = 1.0
     offsets: tuple[float, ...] = (0.0, 0.0, 0.0)
     label_weights: tuple[float, ...] = (1.0, 1.0, 1.0)  # the label has the highest probability times weight
-    order_weights: dict[str, float] = {"log_good": 1.0}
+    order_weights: dict[str, float] = {"log_good": 1.0, "log_good_among_answers": 1.0}
 
     def probabilities(self, logits: Tensor) -> Tensor:
         return (logits / self.temperature + torch.tensor(self.offsets)).softmax(-1)
@@ -64,7 +65,10 @@ def _best_label_weights(probabilities: np.ndarray, gold: np.ndarray) -> tuple[fl
 def _order_features(probabilities: Tensor, example: Example) -> Tensor:
     good, _, bad = probabilities.clamp(1e-4, 1 - 1e-4).unbind(1)
     from_model = torch.stack([good.log(), (1 - bad).log(), good.logit()], dim=1)
-    return torch.cat([from_model, torch.tensor(example.facts, dtype=torch.float32)], dim=1)
+    of_reply = torch.cat([from_model, torch.tensor(example.facts, dtype=torch.float32)], dim=1)
+    # Where every reply answers, the probabilities tell them apart no more, and the facts have to.
+    all_answers = (1 - bad).mean().square()
+    return torch.cat([of_reply * (1 - all_answers), of_reply * all_answers], dim=1)
 
 
 def _fit_order(probabilities: Sequence[Tensor], lessons: Sequence[Lesson], start: Tensor) -> Tensor:
