@@ -117,7 +117,7 @@ def main() -> None:
         print(json.dumps({"reviews": 0, "macro_f1": by_queue[0]}), flush=True)
         options.chart.write_text(chart({"queue": by_queue, "random": {0: by_queue[0]} | at_random}))
         for labels in ("true", "shuffled"):
-            fresh_process.submit(trial, options, "random", (800,), labels).result()
+            fresh_process.submit(trial, options, "random", (9 * options.threads,), labels).result()
 
 
 if __name__ == "__main__":

@@ -39,7 +39,10 @@ def suggest(viewer: Viewer, thread: KnownThread) -> list[Suggestion]:
     similar = ranked(thread)
     followers = get_host().followers(thread.tags)
     suggestions = []
-    for member in sorted(eligible(thread, similar).values(), key=lambda member: not member.reachable):
+    # Someone who cannot be invited is of use only for the similar answers they left.
+    for member in sorted(
+        eligible(thread, similar).values(), key=lambda m: (not m.reachable, not (m.reachable or similar[m.id]))
+    ):
         if member.id != get_host().member_id(viewer):
             suggestion = _explain(viewer, thread, member, similar[member.id], followers.get(member.id, ()))
             suggestions += [suggestion] if suggestion else []

@@ -1,5 +1,6 @@
 """Keeps the text index equal to the public posts."""
 
+import re
 from collections.abc import Collection
 
 from selectolax.lexbor import LexborHTMLParser
@@ -8,6 +9,8 @@ from cqa_site.forum.models import Kind, Post
 from cqa_site.search import terms
 from cqa_site.search.engines import Terms, engine
 from cqa_site.search.models import Document
+
+BREAKS = re.compile(r"</?(?:p|br|div|li|t[dh]|d[dt]|h[1-6r]|pre|blockquote|aside|summary|img)\b")
 
 
 def refresh(post_ids: Collection[int]) -> None:
@@ -19,7 +22,7 @@ def refresh(post_ids: Collection[int]) -> None:
 
 
 def plain_text(html: str) -> str:
-    return " ".join(LexborHTMLParser(html).text(separator=" ").split())
+    return " ".join(LexborHTMLParser(BREAKS.sub(r" \g<0>", html)).text().split())
 
 
 def _terms(kind: str, title: str, html: str) -> Terms:

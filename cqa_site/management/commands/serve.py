@@ -86,7 +86,7 @@ def _workers() -> list[Service]:
     return [
         # One thread and a higher priority, so that live labels stay quick while training wants every core.
         Service("score worker", worker("score"), {"OMP_NUM_THREADS": "1"}),
-        Service("train worker", worker("train"), niceness=10),
+        Service("train worker", worker("train"), {"OMP_WAIT_POLICY": "PASSIVE"}, niceness=10),
         Service("mail worker", worker("default"), niceness=5),
         Service("scheduler", celery("beat"), niceness=5),
     ]
