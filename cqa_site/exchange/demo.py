@@ -8,6 +8,7 @@ from pathlib import Path
 from django.db import transaction
 from django.utils import timezone
 
+from cqa_plugin.models import Mark, Priority
 from cqa_site.accounts.models import User
 from cqa_site.community.models import Community
 from cqa_site.exchange.importer import Options, import_forum
@@ -42,6 +43,7 @@ def _populate() -> None:
         threads.write(records, Path(folder) / "demo.jsonl")
         import_forum(Path(folder) / "demo.jsonl", Options(), lambda *_: None)
     Source.objects.all().delete()
+    Mark.objects.update(priority=Priority.LIVE)  # so few that the first page view should find them labelled
     User.objects.update(is_imported=False, is_vouched_for=True)
     User.objects.filter(username=CAST["a moderator"]).update(is_moderator=True)
     User.objects.filter(username=CAST["an admin"]).update(is_superuser=True, is_staff=True)
