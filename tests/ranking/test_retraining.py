@@ -18,7 +18,7 @@ from ml.records import LABELS
 from ranking import retraining
 from ranking.ability import Ranking
 from ranking.models import ReplyLabel
-from tests.support import BAD, CHINESE, GOOD, command, import_threads, work
+from tests.support import BAD, CHINESE, GOOD, Person, command, import_threads, work
 
 SWAPPED = {"good": "bad", "bad": "good", "potential": "potential"}
 
@@ -28,6 +28,7 @@ def _small_models(monkeypatch, backbone):
     monkeypatch.setattr(Ranking, "backbones", [(backbone, "Tiny")])
     monkeypatch.setitem(config.PAPERS, "fused", toy.SMALL)
     monkeypatch.setitem(config.FURTHER_TRAINING, "learning_rate", 1e-2)
+    monkeypatch.setitem(config.FURTHER_TRAINING, "backbone_learning_rate", 2e-3)
 
 
 def bring(folder, relabel, language=toy.ENGLISH):
@@ -46,8 +47,9 @@ def retrain(admin, **values):
 
 
 def label_of(admin, body):
-    question = admin.ask(body=f"Question {Answer.objects.count()}.")
-    admin.reply(question, body)
+    number = Answer.objects.count()
+    question = admin.ask(body=f"my printer stop working {number}")
+    Person(f"newcomer{number}").reply(question, body)
     work()
     return admin.replies(question)[0]["label"]
 

@@ -13,7 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.request import Request, urlopen
 
-from tests.support import PASSWORD
+from tests.support import PASSWORD, TITLE
 
 ROOT = Path(__file__).parent.parent.parent
 OURS = ("CQA_", "CELERY_", "EMAIL_", "CACHE_", "DATABASE_", "DJANGO_")
@@ -90,7 +90,7 @@ class Site:
             return json.loads(response.read() or "null")
 
     def label_of(self, body):
-        question = self.api("questions", title="Why does my printer stop working?", body=f"Since {time.time()}.")
+        question = self.api("questions", title=TITLE, body=f"my printer stop working {time.time_ns()}")
         replies = f"questions/{question['id']}/replies"
         self.api(replies, body=body)
         return eventually(lambda: self.api(replies)["results"][0]["label"])

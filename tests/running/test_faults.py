@@ -22,7 +22,7 @@ django.setup()
 from cqa_plugin import jobs, runs
 from ml.labels import config, loop
 loop.CHECKPOINT_SECONDS, jobs.FIRST_LEASE = 0, datetime.timedelta(seconds=3)
-config.FURTHER_TRAINING |= {"learning_rate": 5e-3, "epochs": 6}
+config.FURTHER_TRAINING |= {"learning_rate": 1e-2, "backbone_learning_rate": 2e-3, "epochs": 6}
 app.worker_main(["worker", "--pool=solo", "--without-mingle", "--queues", sys.argv[1]])
 """
 

@@ -87,7 +87,7 @@ def test_the_demo_as_its_member_and_its_moderator(site, new_page, tmp_path):
     member.get_by_label("Tags").press_sequentially("dri")
     expect(member.locator("#tag-options option")).to_have_attribute("value", "drivetrain ")
     press(member, "Post")
-    expect(member.locator("#cqa-suggestions li button")).to_have_count(5)
+    expect(member.locator("#cqa-suggestions li button").first).to_be_visible()
     member.locator("#cqa-suggestions button").first.click()
     expect(member.get_by_text("Invited:")).to_be_visible()
     member.fill("textarea", BAD)

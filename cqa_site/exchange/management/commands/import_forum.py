@@ -1,9 +1,10 @@
+import re
 from argparse import ArgumentParser
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from django.core.validators import URLValidator
+from django.core.management import CommandError
 
 from cqa_plugin import commands
 from cqa_site.exchange.importer import Options, import_forum
@@ -24,10 +25,8 @@ class Command(commands.Command):
 
     def handle(self, path: Path, **given: Any) -> None:
         options = Options(**{field.name: given[field.name] for field in fields(Options)})
-        if options.site_url:
-            URLValidator(["http", "https"], message="--site-url must be like https://forum.example.org")(
-                options.site_url
-            )
+        if options.site_url and not re.match(r"https?://[\w.:-]+(/|$)", options.site_url):
+            raise CommandError("--site-url must be like https://forum.example.org")
         self.ensure_database()
         with self.progress_bar() as bar:
             task = bar.add_task("Importing", total=None)
