@@ -1,4 +1,4 @@
-"""How long a warm worker takes to rank members for one question, on generated histories of two sizes."""
+"""How much processor time a warm worker takes to rank members for one question, on generated histories of two sizes."""
 
 import argparse
 import time
@@ -46,11 +46,11 @@ def main() -> None:
             index.add(event)
         seconds = []
         for asked in questions:
-            start = time.perf_counter()
+            start = time.process_time()
             search = Search(index, asked, event.time)
             for member, _ in ranker.rank(search, {}):
                 search.evidence(member, 20)
-            seconds.append(time.perf_counter() - start)
+            seconds.append(time.process_time() - start)
         figures = f"median {1000 * median(seconds):.0f} ms, 95th percentile {1000 * np.quantile(seconds, 0.95):.0f} ms"
         print(f"{len(index.members):,} members, {len(index.timeline):,} answers: {figures}", flush=True)
 

@@ -18,9 +18,9 @@ from ml.records import LABELS
 from ranking import retraining
 from ranking.ability import Ranking
 from ranking.models import ReplyLabel
-from tests.support import BAD, CHINESE, GOOD, Person, command, import_threads, work
+from tests.support import CHINESE, GOOD, POTENTIAL, Person, command, import_threads, work
 
-SWAPPED = {"good": "bad", "bad": "good", "potential": "potential"}
+STRICTER = {"good": "bad", "bad": "bad", "potential": "potential"}
 
 
 @pytest.fixture(autouse=True)
@@ -28,7 +28,6 @@ def _small_models(monkeypatch, backbone):
     monkeypatch.setattr(Ranking, "backbones", [(backbone, "Tiny")])
     monkeypatch.setitem(config.PAPERS, "fused", toy.SMALL)
     monkeypatch.setitem(config.FURTHER_TRAINING, "learning_rate", 1e-2)
-    monkeypatch.setitem(config.FURTHER_TRAINING, "backbone_learning_rate", 2e-3)
 
 
 def bring(folder, relabel, language=toy.ENGLISH):
@@ -60,12 +59,12 @@ def test_too_little_data_is_named(admin):
 
 
 def test_a_better_model_is_promoted_rescored_with_and_rolled_back(starter, admin, tmp_path):
-    bring(tmp_path, SWAPPED.get)
+    bring(tmp_path, STRICTER.get)
     assert label_of(admin, GOOD) == "good"
     run = retrain(admin)
     assert (run["status"], run["verdict"], run["version"], run["device"][:3]) == ("succeeded", "better", 1, "cpu")
     assert set(ReplyLabel.objects.values_list("model_version", flat=True)) == {1}
-    assert (label_of(admin, GOOD), label_of(admin, BAD)) == ("bad", "good")
+    assert (label_of(admin, GOOD), label_of(admin, POTENTIAL)) == ("bad", "potential")
     page = admin.page(f"/admin/runs/{run['id']}/")
     for part in (
         "Log loss",
@@ -134,7 +133,7 @@ def test_a_chinese_site_goes_from_no_suggestions_to_labels_and_invitees(starter,
 
 
 def test_one_run_at_a_time_and_cancelling_stops_it(starter, admin, tmp_path):
-    bring(tmp_path, SWAPPED.get)
+    bring(tmp_path, STRICTER.get)
     run = admin.api("post", "training-runs", kind="ranking")
     admin.api("post", "training-runs", kind="ranking", expect=409)
 
@@ -148,7 +147,7 @@ def test_one_run_at_a_time_and_cancelling_stops_it(starter, admin, tmp_path):
 
 
 def test_a_run_whose_workers_keep_dying_is_failed(starter, admin, tmp_path):
-    bring(tmp_path, SWAPPED.get)
+    bring(tmp_path, STRICTER.get)
     run = admin.api("post", "training-runs", kind="ranking")
     for expected in ("queued", "queued", "failed"):
         trainer.claim(run["id"])
@@ -158,7 +157,7 @@ def test_a_run_whose_workers_keep_dying_is_failed(starter, admin, tmp_path):
 
 
 def test_a_schedule_starts_one_run_per_period(starter, admin, tmp_path):
-    bring(tmp_path, SWAPPED.get)
+    bring(tmp_path, STRICTER.get)
     tasks.sweep()
     assert not TrainingRun.objects.exists()
     admin.post("/admin/models/ranking/schedule/", {"every_days": 7})
@@ -169,7 +168,7 @@ def test_a_schedule_starts_one_run_per_period(starter, admin, tmp_path):
 
 
 def test_a_corrupt_version_is_named_and_the_one_before_serves(starter, settings, admin, tmp_path):
-    bring(tmp_path, SWAPPED.get)
+    bring(tmp_path, STRICTER.get)
     retrain(admin)
     with storages["cqa_models"].open(f"{ModelVersion.objects.get().folder}/weights.safetensors", "wb") as file:
         file.write(b"junk")

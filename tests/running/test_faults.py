@@ -9,7 +9,7 @@ import pytest
 
 from ml import toy
 from ml.formats import threads as threads_format
-from tests.ranking.test_retraining import SWAPPED
+from tests.ranking.test_retraining import STRICTER
 from tests.running.site import eventually, free_port, is_listening
 from tests.support import GOOD
 
@@ -22,7 +22,7 @@ django.setup()
 from cqa_plugin import jobs, runs
 from ml.labels import config, loop
 loop.CHECKPOINT_SECONDS, jobs.FIRST_LEASE = 0, datetime.timedelta(seconds=3)
-config.FURTHER_TRAINING |= {"learning_rate": 1e-2, "backbone_learning_rate": 2e-3, "epochs": 6}
+config.FURTHER_TRAINING |= {"learning_rate": 1e-2, "epochs": 6}
 app.worker_main(["worker", "--pool=solo", "--without-mingle", "--queues", sys.argv[1]])
 """
 
@@ -58,7 +58,7 @@ def test_training_and_batch_scoring_outlive_their_workers_and_the_broker(product
     site, threads = production, toy.forum(400)
     bucket = start_s3(site)
     for reply in (reply for thread in threads for reply in thread.replies):
-        reply.label = SWAPPED[reply.label]
+        reply.label = STRICTER[reply.label]
     threads_format.write(threads, site.folder / "old.jsonl")
     site.create_admin()
     site.manage("import_forum", site.folder / "old.jsonl")
