@@ -11,7 +11,6 @@ from cqa_plugin.host import Viewer
 from cqa_plugin.models import TrainingRun
 from cqa_site.accounts.access import require_moderator
 from cqa_site.accounts.models import User
-from cqa_site.community.models import AuditEntry
 from cqa_site.forum import listing, posting, reading
 from cqa_site.forum.access import get_post, get_question
 from cqa_site.forum.models import Post, Question, Revision, State
@@ -81,11 +80,6 @@ def member(_viewer: Viewer, username: str) -> User:
 def review_queue(moderator: User) -> list[queue.Item]:
     require_moderator(moderator)
     return queue.next_batch(moderator, queue.Filters())
-
-
-def audit_log(moderator: User) -> QuerySet[AuditEntry]:
-    require_moderator(moderator)
-    return AuditEntry.objects.select_related("actor").order_by("-pk")
 
 
 def training_runs(admin: User) -> QuerySet[TrainingRun]:

@@ -1,6 +1,7 @@
 """An endpoint is a plain function. Its shapes check what comes in, form what goes out, and make the schema."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
@@ -48,7 +49,7 @@ def paged(
             {"results": gives(load(page.items), many=True).data, "next": following if page.has_next else None}
         )
 
-    shape = _PAGES.setdefault(gives, _page_shape(gives))
+    shape = _page_shape(gives)
     parameters: list[Any] = [OpenApiParameter("page", {"type": "integer", "minimum": 1}), *([takes] if takes else [])]
     return extend_schema(summary=summary, parameters=parameters, responses={200: shape, "4XX": Refusal})(handle)
 
@@ -59,9 +60,7 @@ def route(address: str, name: str, *, for_members: bool = False, **handlers: Han
     return path(address, login_not_required(view.as_view()), name=name)
 
 
-_PAGES: dict[Shape, Any] = {}
-
-
+@cache  # the schema wants one class per name
 def _page_shape(item: Shape) -> Any:
     fields = {"results": item(many=True), "next": serializers.URLField(allow_null=True)}
     return inline_serializer(f"{item.__name__}Page", fields)

@@ -8,6 +8,7 @@ from drf_spectacular.views import SpectacularAPIView
 from cqa_plugin import runs
 from cqa_site.api import calls, inputs, outputs, views
 from cqa_site.api.routing import Handler, endpoint, paged, route
+from cqa_site.community import audit
 from cqa_site.forum import editing, following, posting, tags, uploads, voting
 from cqa_site.forum.access import get_post, get_question
 from cqa_site.moderation import flags, members, threads
@@ -179,7 +180,7 @@ moderating = [
         "audit-log/",
         "audit_log",
         for_members=True,
-        get=paged(calls.audit_log, "The audit log (moderators)", outputs.AuditEntry),
+        get=paged(audit.entries, "The audit log (moderators)", outputs.AuditEntry),
     ),
 ]
 

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from cqa_site.accounts.access import require_moderator, signed_in
 from cqa_site.accounts.models import User
-from cqa_site.community.models import AuditEntry
+from cqa_site.community import audit
 from cqa_site.community.paging import page_of
 from cqa_site.forum import tags
 from cqa_site.forum.access import get_post, get_question
@@ -25,9 +25,7 @@ def queue(request: HttpRequest) -> HttpResponse:
 
 @login_required
 def audit_log(request: HttpRequest) -> HttpResponse:
-    require_moderator(request.user)
-    entries = AuditEntry.objects.select_related("actor").order_by("-pk")
-    return render(request, "moderation/log.html", {"page": page_of(request, entries, 50)})
+    return render(request, "moderation/log.html", {"page": page_of(request, audit.entries(request.user), 50)})
 
 
 @login_required
