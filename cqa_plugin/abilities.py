@@ -40,8 +40,8 @@ class Engine(ABC):
     """An ability's side in a worker. Only its modules may import torch."""
 
     @abstractmethod
-    def prepare(self) -> None:
-        """Have the active model ready, or raise BadModel."""
+    def prepare(self) -> bool:
+        """Have the active model ready, or raise BadModel. False asks for another turn, after others have had theirs."""
 
     @abstractmethod
     def score(self, thread_ids: Collection[str]) -> Mapping[str, Any]:

@@ -3,11 +3,12 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from uuid import uuid4
 
-from django.db.models import Model
 from django.utils import timezone
 
 from cqa_plugin.abilities import Change
+from cqa_plugin.bulk import upsert
 from cqa_plugin.dates import to_database
 from cqa_plugin.models import Answer, KnownThread
 from ml.records import Thread
@@ -61,17 +62,12 @@ def set_labels(labels: Mapping[str, str], thread_ids: Collection[str]) -> None:
     updates = [
         Answer.objects.filter(id__in=ids).exclude(label=label).update(label=label) for label, ids in by_label.items()
     ]
-    if any(updates):
-        KnownThread.objects.filter(id__in=thread_ids).update(changed_at=timezone.now())
-
-
-def upsert(model: type[Model], rows: Sequence[Model], fields: Sequence[str], unique: Sequence[str] = ("pk",)) -> None:
-    """Far quicker than bulk_update, which builds a CASE per field."""
-    model._default_manager.bulk_create(rows, update_conflicts=True, update_fields=fields, unique_fields=unique)
+    changed = {"changed_at": timezone.now()} if any(updates) else {}
+    KnownThread.objects.filter(id__in=thread_ids).update(stamp=uuid4(), **changed)
 
 
 def _describe(known: KnownThread, thread: Thread | None, reply_digests: Sequence[object]) -> None:
-    known.is_gone, known.changed_at = thread is None, timezone.now()
+    known.is_gone, known.changed_at, known.stamp = thread is None, timezone.now(), uuid4()
     if thread is None:
         known.title = known.excerpt = known.asker = known.digest = ""
         known.tags = []

@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Iterable
-from datetime import timedelta
+from datetime import datetime, timedelta
 from itertools import islice
 from uuid import UUID, uuid4
 
@@ -13,10 +13,12 @@ from django.utils import timezone
 
 from cqa_plugin import nudges
 from cqa_plugin.abilities import Ability
-from cqa_plugin.history import upsert
+from cqa_plugin.bulk import upsert
 from cqa_plugin.models import AbilityState, KnownThread, Mark, Priority
+from cqa_plugin.prepared import prepared
 
 BATCH_THREADS = {Priority.LIVE: 8, Priority.BULK: 32}
+RECENT, LEAST_RECENT = timedelta(days=30), 25  # the threads that batch scoring takes first
 FIRST_LEASE = timedelta(seconds=45)  # doubles with each attempt, so a slow thread ends and a failing one backs off
 TURN_SECONDS = 10  # then other messages on the queue get their turn
 logger = logging.getLogger(__name__)
@@ -38,6 +40,15 @@ def mark(kind: str, threads: Iterable[KnownThread], priority: Priority) -> None:
         nudges.to_score(kind, priority)
 
 
+def is_marked(kind: str, thread: KnownThread) -> bool:
+    return bool(_marks(kind, thread.id))
+
+
+@prepared
+def _marks(kind: str, thread_id: str) -> QuerySet[Mark]:
+    return Mark.objects.filter(kind=kind, thread=thread_id)
+
+
 def due(kind: str, priority: int) -> QuerySet[Mark]:
     return Mark.objects.filter(kind=kind, priority=priority, free_at__lte=timezone.now())
 
@@ -46,14 +57,15 @@ def work(ability: Ability, priority: Priority) -> int:
     """Score marked threads for one turn, and return how many."""
     if priority == Priority.BULK:
         _mark_for_rescoring(ability)
-    else:
-        ability.engine.prepare()  # even with nothing to score, to be warm and to find problems early
     done, deadline = 0, time.monotonic() + TURN_SECONDS
-    while due(ability.kind, priority).exists():
-        if time.monotonic() > deadline:
+    wants_warmth = priority == Priority.LIVE  # even with nothing to score, to find problems early too
+    while (is_due := due(ability.kind, priority).exists()) or wants_warmth:
+        if time.monotonic() > deadline or not ability.engine.prepare():
             nudges.to_score(ability.kind, priority)
             break
-        ability.engine.prepare()
+        wants_warmth = False
+        if not is_due:
+            break
         lease, thread_ids = _claim(ability.kind, priority)
         try:
             done += _score(ability, lease, thread_ids)
@@ -63,12 +75,20 @@ def work(ability: Ability, priority: Priority) -> int:
 
 
 def _claim(kind: str, priority: Priority) -> tuple[UUID, list[str]]:
-    wanted = dict(due(kind, priority).order_by("-active_at").values_list("id", "attempts")[: BATCH_THREADS[priority]])
+    waiting, size = due(kind, priority).values_list("id", "attempts"), BATCH_THREADS[priority]
+    recent = waiting.filter(active_at__gte=_recent_from()) if priority == Priority.BULK else waiting
+    # The rest go oldest first: then an author's earlier replies have been encoded, each with its thread.
+    wanted = dict(recent.order_by("-active_at")[:size]) or dict(waiting.order_by("active_at")[:size])
     if retried := [(key, attempts) for key, attempts in wanted.items() if attempts]:
         wanted = dict(retried[:1])  # alone, in case it is the one that fails
     lease, until = uuid4(), timezone.now() + FIRST_LEASE * 2 ** min(7, max(wanted.values(), default=0))
     due(kind, priority).filter(id__in=wanted).update(lease=lease, free_at=until, attempts=F("attempts") + 1)
     return lease, list(Mark.objects.filter(id__in=wanted, lease=lease).values_list("thread_id", flat=True))
+
+
+def _recent_from() -> datetime:
+    latest = KnownThread.objects.order_by("-active_at").values_list("active_at", flat=True)[:LEAST_RECENT]
+    return min([timezone.now() - RECENT, *latest])
 
 
 def _score(ability: Ability, lease: UUID, thread_ids: list[str]) -> int:

@@ -1,4 +1,5 @@
 from typing import Self
+from uuid import uuid4
 
 from django.db import models
 from django.db.models import Q
@@ -40,13 +41,14 @@ class KnownThread(models.Model):
     tag_lines = models.TextField(default="")  # each between line breaks, which both databases can search
     asker = models.CharField(max_length=ID_LENGTH, default="")
     asked_at = models.DateTimeField(default=timezone.now, db_index=True)
-    active_at = models.DateTimeField(default=timezone.now)
+    active_at = models.DateTimeField(default=timezone.now, db_index=True)
     solved = models.BooleanField(default=False)
     closed = models.BooleanField(default=False)
     discussion = models.BooleanField(default=False)
     is_gone = models.BooleanField(default=True)
     digest = models.CharField(max_length=32, default="")  # of all that a label depends on
     changed_at = models.DateTimeField(default=timezone.now, db_index=True)
+    stamp = models.UUIDField(default=uuid4)  # new after any change to the thread or its labels, for caches to key by
 
     objects = ThreadQuerySet.as_manager()
 

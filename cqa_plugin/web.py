@@ -7,6 +7,7 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -17,6 +18,7 @@ from cqa_plugin.access import require_admin
 
 View = Callable[..., HttpResponse]
 SLOWEST_POLL_MS = 30_000
+MOST_COUNTED = 500
 
 
 def is_htmx(request: HttpRequest) -> bool:
@@ -69,3 +71,9 @@ def cleaned(form: BaseForm) -> dict[str, Any]:
     if not form.is_valid():
         raise ValidationError([f"{field.label}: {error}" for field in form for error in field.errors])
     return form.cleaned_data
+
+
+def capped_count(rows: QuerySet[Any]) -> str:
+    """Counting all of a large table would be the slowest part of its page."""
+    count = rows[: MOST_COUNTED + 1].count()
+    return f"{MOST_COUNTED}+" if count > MOST_COUNTED else str(count)

@@ -151,7 +151,7 @@ def _storage(name: str) -> dict[str, Any]:
 STORAGES = {
     "default": _storage("uploads"),
     "cqa_models": _storage("models"),
-    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+    "staticfiles": {"BACKEND": "cqa_site.addresses.StaticFiles"},
 }
 STATIC_URL = f"{_url.path}/static/"
 WHITENOISE_USE_FINDERS = True  # so there is no collectstatic step
@@ -180,6 +180,7 @@ CELERY_BEAT_SCHEDULE = {
         "cqa_site.notifications.tasks.send_mail": 60,
         "cqa_site.forum.tasks.announce_tag_changes": 60,
         "cqa_site.exchange.tasks.resume_imports": 60,
+        "cqa_site.tasks.refresh_statistics": 3600,
     }.items()
 }
 

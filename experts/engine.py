@@ -10,7 +10,7 @@ from cqa_plugin.abilities import Engine, Training
 from cqa_plugin.active import Active, ActiveModel
 from cqa_plugin.host import get_host
 from cqa_plugin.models import KnownThread
-from experts.events import LiveIndex, all_events, asked
+from experts.events import LiveIndex, asked, latest_events
 from experts.models import KIND, Candidate, Invitation, Outcome, Shortlist
 from ml.comparison import Comparison
 from ml.devices import choose_device
@@ -23,6 +23,7 @@ from ml.experts.training import train
 from ml.progress import Progress
 
 SIMILAR_THREADS_KEPT = 20
+BUILDING_SECONDS = 0.3  # at a time, so that live labels do not wait for the index
 HELD_OUT_SHARE = 0.2
 Ranking = list[tuple[str, list[str]]]  # members, best first, with the similar threads they answered
 
@@ -38,9 +39,11 @@ class InviteeEngine(Engine):
     def history(self) -> LiveIndex:
         return LiveIndex()
 
-    def prepare(self) -> None:
+    def prepare(self) -> bool:
         self.active = self.models.get()
-        self.history.fresh()
+        if not self.history.unread and self.history.is_outgrown:
+            self.history = LiveIndex()
+        return self.history.build_for(BUILDING_SECONDS)
 
     def score(self, thread_ids: Collection[str]) -> Mapping[str, Ranking]:
         index, rankings = self.history.fresh(), {}
@@ -77,6 +80,6 @@ def _this_forum() -> Forum:
     ended = Invitation.objects.filter(outcome__in=(Outcome.ANSWERED, Outcome.DECLINED, Outcome.IGNORED))
     for thread_id, member in ended.values_list("thread_id", "member"):
         invited[thread_id].append(member)
-    events = all_events()
+    events = latest_events()
     tags = {tag for event in events if isinstance(event, Asked) for tag in event.tags}
     return Forum(events, get_host().followers(tags), invited)

@@ -1,6 +1,7 @@
 """The answer history, as the events that the invitee model reads. A reply labelled Bad is no evidence."""
 
-from collections import defaultdict
+import time
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
@@ -10,6 +11,8 @@ from cqa_plugin.models import Answer, AnswerQuerySet, KnownThread
 from ml.experts.events import Answered, Asked, Event, in_order
 from ml.experts.index import AnswerIndex
 
+MOST_THREADS, MOST_REPLIES = 30_000, 100_000
+MOST_CHANGES = 5_000
 SLOWEST_COMMIT = timedelta(minutes=2)  # a change is stamped before its transaction shows it
 
 
@@ -19,9 +22,17 @@ def asked(thread: KnownThread) -> Asked:
     )
 
 
-def all_events() -> list[Event]:
-    questions = map(asked, KnownThread.objects.filter(is_gone=False).iterator())
-    return in_order([*questions, *_answered(Answer.objects.all())])
+def latest_events() -> list[Event]:
+    """Those of the most recently active threads, which bounds memory on a site of any size."""
+    threads = KnownThread.objects.filter(is_gone=False, active_at__gte=_horizon())
+    return in_order([*map(asked, threads.iterator()), *_answered(Answer.objects.filter(thread__in=threads))])
+
+
+def _horizon() -> datetime:
+    by_activity = KnownThread.objects.order_by("-active_at").values_list("active_at", flat=True)
+    answers = Answer.objects.order_by("-thread__active_at").values_list("thread__active_at", flat=True)
+    edges = [*by_activity[MOST_THREADS : MOST_THREADS + 1], *answers[MOST_REPLIES : MOST_REPLIES + 1]]
+    return max(edges, default=by_activity.last() or timezone.now())
 
 
 def _answered(answers: AnswerQuerySet) -> Iterator[Answered]:
@@ -36,7 +47,20 @@ class LiveIndex:
     def __init__(self) -> None:
         self.looked_at = timezone.now()
         self.applied: dict[str, datetime] = self._changed_lately()
-        self.index = AnswerIndex(all_events())
+        self.index, self.unread = AnswerIndex(), deque(latest_events())
+
+    def build_for(self, seconds: float) -> bool:
+        """Whether it is whole now."""
+        deadline = time.monotonic() + seconds
+        while self.unread and time.monotonic() < deadline:
+            self.index.add(self.unread.popleft())
+        return not self.unread
+
+    @property
+    def is_outgrown(self) -> bool:
+        """As after an import, or once batch scoring has changed many threads. Building it anew is then quicker."""
+        changed = KnownThread.objects.filter(changed_at__gt=self.looked_at)
+        return changed[MOST_CHANGES:].exists() or len(self.index.questions) > 2 * MOST_THREADS
 
     def fresh(self) -> AnswerIndex:
         now, changed = timezone.now(), self._changed_lately()

@@ -6,6 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from cqa_plugin.models import ID_LENGTH, KnownThread
+from cqa_plugin.prepared import the_one
 
 KIND = "experts"
 
@@ -95,4 +96,4 @@ class InvitationPolicy(models.Model):
 
     @classmethod
     def get(cls) -> Self:
-        return cls.objects.filter(pk=1).first() or cls(pk=1)
+        return the_one(cls)

@@ -14,6 +14,7 @@ from experts.models import Invitation
 
 PERIOD = timedelta(days=30)
 BUSIEST = 10
+LATEST_QUESTIONS = 200
 
 
 def last_month() -> dict[str, Any]:
@@ -34,7 +35,10 @@ def last_month() -> dict[str, Any]:
 
 
 def _median_wait(threads: QuerySet[KnownThread]) -> float | None:
-    """Seconds to the first Good reply, among questions that have one."""
-    firsts = threads.filter(answers__label=Label.GOOD).annotate(first=Min("answers__created_at"))
+    """Seconds to the first Good reply, among the latest questions that have one."""
+    latest = list(threads.order_by("-asked_at").values_list("id", flat=True)[:LATEST_QUESTIONS])
+    firsts = KnownThread.objects.filter(id__in=latest, answers__label=Label.GOOD).annotate(
+        first=Min("answers__created_at")
+    )
     waits = [(first - asked_at).total_seconds() for asked_at, first in firsts.values_list("asked_at", "first")]
     return median(waits) if waits else None

@@ -57,7 +57,7 @@ def ranked(thread: KnownThread) -> dict[str, list[str]]:
 
 
 def is_being_ranked(thread: KnownThread) -> bool:
-    return Mark.objects.filter(kind=KIND, thread=thread).exists()
+    return jobs.is_marked(KIND, thread)
 
 
 def _refresh(thread: KnownThread) -> None:

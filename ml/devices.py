@@ -35,6 +35,10 @@ def fast_dtype(device: torch.device) -> torch.dtype:
     return torch.bfloat16 if native else torch.float32
 
 
+def has_fast_integers(device: torch.device) -> bool:
+    return device.type == "cpu" and torch.cpu._is_vnni_supported()
+
+
 def mixed_precision(device: torch.device) -> torch.autocast:
     return torch.autocast(device.type, torch.bfloat16, enabled=fast_dtype(device) == torch.bfloat16)
 

@@ -15,6 +15,7 @@ CODE_CHARACTERS = 60
 URL = re.compile(r"(?:https?://(?:www\.)?|\bwww\.)([^\s/]+)\S*")
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}ー"
 WORD = regex.compile(rf"([{UNSPACED}]+)|([[\w]--[{UNSPACED}]]+(?:\+\+|#)?)", regex.V1)
+ASCII_WORD = re.compile(r"\w+(?:\+\+|#)?", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,8 @@ def _mark(page: LexborHTMLParser, selector: str, marker: str) -> None:
 
 def words(text: str) -> list[str]:
     """Lower-case words. Scripts written without spaces give overlapping pairs of characters."""
+    if text.isascii():  # the same words, several times sooner
+        return ASCII_WORD.findall(text.lower())
     found: list[str] = []
     for unspaced, word in WORD.findall(unicodedata.normalize("NFKC", text).casefold()):
         if word:

@@ -1,13 +1,17 @@
 """What a viewer sees of a thread's labels, and in what order its replies stand."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import groupby
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from cqa_plugin.access import moderates
 from cqa_plugin.host import Viewer, get_host
 from cqa_plugin.models import KnownThread, Label
+from cqa_plugin.prepared import prepared
 from ranking.models import Audience, LabelPolicy, ReplyLabel
 
 VOTE_WORTH = 0.5  # scores span a few units, so a handful of votes outweighs the model
@@ -87,28 +91,32 @@ class Shown:
 
 def arrange(thread: KnownThread, viewer: Viewer, tab: str = "best") -> list[Shown]:
     """The thread's replies in the order of one of the `TABS`."""
-    audience, for_moderator, member = (
-        LabelPolicy.get().audience,
-        moderates(viewer, thread),
-        get_host().member_id(viewer),
-    )
-    rows = ReplyLabel.objects.filter(answer__thread=thread).select_related("answer", "decision")
-    shown = [
-        Shown(row, thread, audience, for_moderator, row.answer.author == member)
-        for row in rows.defer("answer__excerpt", "decision__text").order_by("answer__position")
-    ]
+    shown = _as_shown(_rows_in(thread.id), thread, viewer)
     if tab == "votes":
         shown.sort(key=lambda reply: -reply.row.answer.votes)
     elif tab == "best" and not thread.discussion:
         shown.sort(key=lambda reply: (reply.section, -reply.merit))
-        previous = None
-        for reply in shown:
-            # Where no reply has a label there are no sections, only the posted order.
-            if (
-                reply.sees_labels
-                and reply.section != previous
-                and (reply.row.label or any(each.row.label for each in shown))
-            ):
-                reply.heading = str(HEADINGS.get(reply.section, ""))
-            previous = reply.section
+        if any(reply.row.label for reply in shown):  # without labels there are no sections, only the posted order
+            for section, replies in groupby(shown, lambda reply: reply.section):
+                first = next(replies)
+                first.heading = str(HEADINGS.get(section, "")) if first.sees_labels else ""
     return shown
+
+
+def one_reply(thread: KnownThread, viewer: Viewer, reply_id: str) -> Shown | None:
+    return next(iter(_as_shown(_rows().filter(pk=reply_id, answer__thread=thread), thread, viewer)), None)
+
+
+def _as_shown(rows: Iterable[ReplyLabel], thread: KnownThread, viewer: Viewer) -> list[Shown]:
+    audience, member = LabelPolicy.get().audience, get_host().member_id(viewer)
+    for_moderator = moderates(viewer, thread)
+    return [Shown(row, thread, audience, for_moderator, row.answer.author == member) for row in rows]
+
+
+def _rows() -> QuerySet[ReplyLabel]:
+    return ReplyLabel.objects.select_related("answer", "decision").defer("answer__excerpt", "decision__text")
+
+
+@prepared
+def _rows_in(thread_id: str) -> QuerySet[ReplyLabel]:
+    return _rows().filter(answer__thread=thread_id).order_by("answer__position")

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from cqa_plugin import history
+from cqa_plugin import bulk, history
 from cqa_plugin.abilities import Change
 from ml.text import words
 from ranking.models import ReplyLabel
@@ -20,7 +20,7 @@ def follow(changes: Sequence[Change]) -> None:
             decision = before[reply_id].decision if reply_id in before else None
             still_holds = decision is not None and not _is_substantial(decision.text, reply.body)
             rows.append(ReplyLabel(answer_id=reply_id, decision=decision if still_holds else None))
-        history.upsert(ReplyLabel, rows, ["decision", "is_scored", "suggested", "good", "potential", "bad"])
+        bulk.upsert(ReplyLabel, rows, ["decision", "is_scored", "suggested", "good", "potential", "bad"])
         history.set_labels({row.pk: row.label for row in rows}, [change.known.id for change in changes])
     revoted = [reply.id for change in changes for reply in change.revotes]
     for row in ReplyLabel.objects.filter(pk__in=revoted, is_scored=True).select_related("answer"):

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from cqa_plugin import history
+from cqa_plugin import bulk, history
 from cqa_plugin.abilities import Engine, Training
 from cqa_plugin.active import Active
 from cqa_plugin.host import get_host
@@ -28,11 +28,12 @@ class LabelEngine(Engine):
         self.models = active_labeller(replace(this_machine(), may_download=False))
         self.download = Download()
 
-    def prepare(self) -> None:
+    def prepare(self) -> bool:
         try:
             self.active = self.models.get()
         except BackboneMissing as missing:
             raise BadModel(self.download.explain(missing)) from missing
+        return True
 
     def score(self, thread_ids: Collection[str]) -> Mapping[str, dict[str, Prediction]]:
         threads, model = get_host().load_threads(thread_ids), self.active.model
@@ -55,7 +56,7 @@ class LabelEngine(Engine):
                 row.suggested, row.is_scored, row.model_version = label or "", True, self.active.number
                 row.reckon_urgency()
                 scored.append(row)
-        history.upsert(ReplyLabel, scored, SCORED_FIELDS)
+        bulk.upsert(ReplyLabel, scored, SCORED_FIELDS)
         history.set_labels({row.pk: row.label for row in scored}, results)
 
     def train(self, training: Training) -> Comparison:

@@ -6,6 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from cqa_plugin.models import ID_LENGTH, Answer, Label
+from cqa_plugin.prepared import the_one
 
 KIND = "ranking"
 ABSTAINED_URGENCY = 0.5
@@ -40,7 +41,7 @@ class ReplyLabel(models.Model):
     answer = models.OneToOneField(
         Answer, models.DO_NOTHING, primary_key=True, db_constraint=False, related_name="cqa_label"
     )
-    decision = models.ForeignKey(Decision, models.SET_NULL, null=True, related_name="+")
+    decision = models.ForeignKey(Decision, models.SET_NULL, null=True, related_name="+", db_index=False)
 
     is_scored = models.BooleanField(default=False)
     suggested = models.CharField(max_length=9, choices=Label, default="")
@@ -57,6 +58,8 @@ class ReplyLabel(models.Model):
 
     class Meta:
         indexes = (
+            # With the empty ones in this index, SQLite would take it for the queue and sort every row.
+            models.Index(fields=["decision"], condition=models.Q(decision__isnull=False), name="cqa_decided"),
             models.Index(fields=["-urgency"], condition=models.Q(decision=None), name="cqa_review_urgency"),
             models.Index(fields=["ticket"], condition=models.Q(decision=None), name="cqa_review_ticket"),
             models.Index(fields=["disputed_at"], condition=models.Q(disputed_at__isnull=False), name="cqa_disputes"),
@@ -99,7 +102,7 @@ class LabelPolicy(models.Model):
 
     @classmethod
     def get(cls) -> Self:
-        return cls.objects.filter(pk=1).first() or cls(pk=1)
+        return the_one(cls)
 
 
 class PairVector(models.Model):

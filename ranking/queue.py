@@ -4,8 +4,10 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date
 
-from django.db.models import Count, F, Q, QuerySet
+from django.core.exceptions import PermissionDenied
+from django.db.models import Q, QuerySet
 from django.db.models.functions import Greatest
+from django.utils.translation import gettext as _
 
 from cqa_plugin.host import Viewer, get_host
 from ml.markup import safe_html
@@ -15,6 +17,8 @@ from ranking.models import Decision, ReplyLabel
 BATCH = 20
 RANDOM_ONE_IN = 10
 SURE_FROM = 0.8
+FRONT = 900
+LATEST_DRAWN = 500
 
 
 @dataclass
@@ -51,8 +55,15 @@ class Item:
         return {"html": safe_html(post.body, post.format), "post": post, "by_asker": self.thread.is_by_asker(post)}
 
 
+def scopes_of(moderator: Viewer) -> Collection[str]:
+    """Refuses anyone who moderates nothing."""
+    if scopes := get_host().moderated_scopes(moderator):
+        return scopes
+    raise PermissionDenied(_("Only a moderator can label replies."))
+
+
 def waiting(moderator: Viewer) -> QuerySet[ReplyLabel]:
-    scopes = get_host().moderated_scopes(moderator)
+    scopes = scopes_of(moderator)
     rows = ReplyLabel.objects.filter(answer__thread__scope__in=scopes, answer__thread__discussion=False)
     return rows.filter(Q(decision=None) | Q(disputed_at__isnull=False))
 
@@ -60,14 +71,14 @@ def waiting(moderator: Viewer) -> QuerySet[ReplyLabel]:
 def next_batch(moderator: Viewer, filters: Filters, skipped: Collection[str] = ()) -> list[Item]:
     """Disputes, then where a decision teaches most. Every tenth place of an unfiltered batch is drawn by lot."""
     rows = _filtered(waiting(moderator), filters).exclude(pk__in=skipped).select_related("answer__thread", "decision")
-    undecided = rows.filter(decision=None, disputed_at=None)
+    undecided = rows.none() if filters.disputed else rows.filter(decision=None, disputed_at=None)
     drawn = []
     if filters == Filters():
         drawn = list(undecided.exclude(suggested="").order_by("ticket")[: BATCH // RANDOM_ONE_IN])
     chosen = list(rows.filter(disputed_at__isnull=False).order_by("disputed_at")[: BATCH - len(drawn)])
-    chosen += undecided.exclude(pk__in=[row.pk for row in drawn]).order_by("-urgency")[
-        : BATCH - len(drawn) - len(chosen)
-    ]
+    chosen += _most_urgent(
+        undecided.exclude(pk__in=[row.pk for row in drawn]), BATCH - len(drawn) - len(chosen), filters
+    )
     for number, row in enumerate(drawn, 1):
         chosen.insert(number * RANDOM_ONE_IN - 1, row)
     return to_items(chosen, drawn)
@@ -80,9 +91,18 @@ def to_items(rows: list[ReplyLabel], drawn: Collection[ReplyLabel] = ()) -> list
 
 
 def agreement() -> dict[str, int]:
-    """How often moderators kept the suggestion, among replies drawn by lot."""
+    """How often moderators kept the suggestion, among the latest replies drawn by lot."""
     drawn = Decision.objects.filter(drawn_at_random=True, undone_at=None).exclude(suggested="")
-    return drawn.aggregate(drawn=Count("pk"), agreed=Count("pk", filter=Q(label=F("suggested"))))
+    latest = drawn.order_by("-pk").values_list("label", "suggested")[:LATEST_DRAWN]
+    return {"drawn": len(latest), "agreed": sum(label == suggested for label, suggested in latest)}
+
+
+def _most_urgent(rows: QuerySet[ReplyLabel], count: int, filters: Filters) -> list[ReplyLabel]:
+    if filters.tag:  # no database can tell how common a tag is here, and a common one is found near the front
+        front = ReplyLabel.objects.filter(decision=None).order_by("-urgency").values_list("pk", flat=True)[:FRONT]
+        if len(found := list(rows.filter(pk__in=list(front)).order_by("-urgency")[:count])) == count:
+            return found
+    return list(rows.order_by("-urgency")[:count])
 
 
 def _filtered(rows: QuerySet[ReplyLabel], filters: Filters) -> QuerySet[ReplyLabel]:

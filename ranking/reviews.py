@@ -9,7 +9,7 @@ from django.http import Http404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from cqa_plugin import history
+from cqa_plugin import bulk, history
 from cqa_plugin.access import Conflict, get_thread, moderates, require_admin
 from cqa_plugin.host import Viewer, get_host
 from cqa_plugin.models import Answer, Label
@@ -84,13 +84,11 @@ def dispute(author: Viewer, reply_id: str) -> None:
 @transaction.atomic
 def adopt_labels(threads: Sequence[Thread]) -> None:
     """Take the labels of newly imported replies as confirmed. The records carry the host's ids."""
-    decisions = Decision.objects.bulk_create(
-        Decision(reply_id=reply.id, label=reply.label, text=reply.body)
-        for thread in threads
-        for reply in thread.replies
-        if reply.label
+    decisions = bulk.insert(
+        Decision,
+        [Decision(reply_id=r.id, label=r.label, text=r.body) for thread in threads for r in thread.replies if r.label],
     )
-    history.upsert(ReplyLabel, [ReplyLabel(answer_id=each.reply_id, decision=each) for each in decisions], ["decision"])
+    bulk.upsert(ReplyLabel, [ReplyLabel(answer_id=each.reply_id, decision=each) for each in decisions], ["decision"])
     history.set_labels({each.reply_id: each.label for each in decisions}, [thread.id for thread in threads])
 
 

@@ -2,22 +2,27 @@
 
 from collections import Counter
 
-from django.db.models import Count
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from cqa_plugin.models import Answer
 from ml.comparison import LEAST_EXAMPLES
 from ml.labels.split import Part, part_of
+from ranking.models import ReplyLabel
 
 LEAST_LABELS = 50
+LIKELY_ENOUGH = 8 * LEAST_EXAMPLES
+
+
+def confirmed() -> QuerySet[ReplyLabel]:
+    return ReplyLabel.objects.filter(decision__isnull=False, answer__thread__discussion=False).order_by("-decision_id")
 
 
 def labels_by_part() -> Counter[Part]:
-    confirmed = Answer.objects.filter(cqa_label__decision__isnull=False, thread__discussion=False)
-    counts: Counter[Part] = Counter()
-    for thread_id, labels in confirmed.values_list("thread_id").annotate(labels=Count("id")):
-        counts[part_of(thread_id)] += labels
-    return counts
+    """All of them only while there are too few, since no more is ever asked."""
+    threads = confirmed().values_list("answer__thread", flat=True)
+    counts = Counter(map(part_of, threads[:LIKELY_ENOUGH]))
+    is_enough = counts["held_out"] >= LEAST_EXAMPLES and counts["training"] and counts["development"]
+    return counts if is_enough or counts.total() < LIKELY_ENOUGH else Counter(map(part_of, threads))
 
 
 def reviews_needed() -> int:

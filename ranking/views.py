@@ -2,15 +2,14 @@ from collections.abc import Callable
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from cqa_plugin.access import Conflict, get_thread
-from cqa_plugin.host import get_host
-from cqa_plugin.web import action, admin_page, back, cleaned, is_htmx, poll_count
+from cqa_plugin.web import action, admin_page, back, capped_count, cleaned, is_htmx, poll_count
 from ranking import display, queue, reviews, split
 from ranking.forms import DecisionForm, FilterForm, PolicyForm
 from ranking.models import LabelPolicy, ReplyLabel
@@ -22,7 +21,6 @@ MOST_SKIPPED = 500
 
 @login_required
 def review(request: HttpRequest, template: str) -> HttpResponse:
-    _require_moderator(request)
     form = FilterForm(request.GET)
     filters = queue.Filters(**form.cleaned_data) if form.is_valid() else queue.Filters()
     skipped = request.session.get(SKIPPED, [])
@@ -34,7 +32,7 @@ def review(request: HttpRequest, template: str) -> HttpResponse:
         "form": form,
         "is_filtered": filters != queue.Filters() or bool(form.errors),
         "items": items,
-        "waiting": queue.waiting(request.user).count(),
+        "waiting": capped_count(queue.waiting(request.user)),
         "needed": split.reviews_needed(),
         "agreement": queue.agreement(),
     }
@@ -60,14 +58,14 @@ def dispute(request: HttpRequest, reply_id: str) -> HttpResponse | None:
 
 @action
 def skip(request: HttpRequest, reply_id: str) -> HttpResponse | None:
-    _require_moderator(request)
+    queue.scopes_of(request.user)
     request.session[SKIPPED] = [*request.session.get(SKIPPED, []), reply_id][-MOST_SKIPPED:]
     return HttpResponse(status=204) if is_htmx(request) else None
 
 
 @action
 def decide_many(request: HttpRequest) -> None:
-    _require_moderator(request)
+    queue.scopes_of(request.user)
     saved = 0
     for reply_id in request.POST.getlist("reply")[: queue.BATCH]:
         if request.POST.get(f"{reply_id}-label"):
@@ -95,12 +93,7 @@ def policy(request: HttpRequest) -> HttpResponse:
         messages.success(request, _("Saved."))
         return back(request)
     context = {"form": form, "agreement": queue.agreement(), "needed": split.reviews_needed()}
-    return render(request, "ranking/policy.html", context | {"confirmed": split.labels_by_part().total()})
-
-
-def _require_moderator(request: HttpRequest) -> None:
-    if not get_host().moderated_scopes(request.user):
-        raise PermissionDenied(_("Only a moderator can label replies."))
+    return render(request, "ranking/policy.html", context | {"confirmed": capped_count(split.confirmed())})
 
 
 def _change(request: HttpRequest, reply_id: str, write: Callable[[], object]) -> HttpResponse | None:
@@ -118,5 +111,5 @@ def _change(request: HttpRequest, reply_id: str, write: Callable[[], object]) ->
     if "in_queue" in request.POST:
         items = queue.to_items([row], [row] if request.POST.get("drawn_at_random") else [])
         return render(request, "ranking/_item.html", {"item": items[0], "problem": problem})
-    shown = next(each for each in display.arrange(row.answer.thread, request.user, "oldest") if each.id == reply_id)
+    shown = display.one_reply(row.answer.thread, request.user, reply_id)
     return render(request, "ranking/_label.html", {"reply": shown, "problem": problem})

@@ -20,7 +20,7 @@ from cqa_site.community.paging import page_of
 def members(request: HttpRequest) -> HttpResponse:
     wanted = request.GET.get("name", "").strip()
     users = User.objects.filter(Q(username__icontains=wanted) | Q(email__icontains=wanted), is_imported=False)
-    context = {"page": page_of(request, users.order_by("-pk")), "wanted": wanted, "roles": Role.choices}
+    context = {"page": page_of(request, users.order_by("-id")), "wanted": wanted, "roles": Role.choices}
     return render(request, "accounts/members.html", context)
 
 

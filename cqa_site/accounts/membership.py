@@ -13,9 +13,9 @@ from cqa_site.accounts.models import Role, User
 from cqa_site.community import audit
 from cqa_site.community.limits import refuse_blocked
 from cqa_site.community.models import Community, Deed
-from cqa_site.forum import uploads
+from cqa_site.forum import fragments, uploads
 from cqa_site.forum.announcing import announce_many
-from cqa_site.forum.models import Post, State
+from cqa_site.forum.models import Post, Question, State
 
 
 @transaction.atomic
@@ -46,16 +46,15 @@ def change_account(admin: User, user: User, role: str, is_active: bool) -> None:
     is_admin = role == Role.ADMIN
     flags = {"is_superuser": is_admin, "is_staff": is_admin, "is_moderator": role == Role.MODERATOR}
     User.objects.filter(pk=user.pk).update(**flags)
-    if is_active:
-        User.objects.filter(pk=user.pk).update(is_active=True)
-    else:
-        deactivate(user)
+    if is_active != user.is_active:
+        set_active(user, is_active)
     audit.record(admin, Deed.MEMBER, user, member=user.username, role=role, active=is_active)
 
 
-def deactivate(user: User) -> None:
-    User.objects.filter(pk=user.pk).update(is_active=False)
+def set_active(user: User, is_active: bool) -> None:
+    User.objects.filter(pk=user.pk).update(is_active=is_active)
     user.cqa_tokens.all().delete()
+    fragments.restamp(Question.objects.filter(posts__author=user))  # only an active member is named
 
 
 @transaction.atomic

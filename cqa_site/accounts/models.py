@@ -3,9 +3,10 @@ from datetime import timedelta
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.db.models.functions import Upper
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+
+from cqa_site.addresses import address
 
 NEW_FOR = timedelta(days=7)
 TRUSTED_FROM = 10  # reputation
@@ -39,7 +40,7 @@ class User(AbstractUser):
         constraints = (models.UniqueConstraint(Upper("username"), name="cqa_one_name"),)
 
     def get_absolute_url(self) -> str:
-        return reverse("forum:profile", args=[self.username])
+        return address("forum:profile", self.username)
 
     @property
     def role(self) -> Role:

@@ -9,7 +9,6 @@ from cqa_plugin import runs
 from cqa_plugin.access import get_thread, require_admin
 from cqa_plugin.host import Viewer
 from cqa_plugin.models import TrainingRun
-from cqa_site.accounts.access import require_moderator
 from cqa_site.accounts.models import User
 from cqa_site.forum import listing, posting, reading
 from cqa_site.forum.access import get_post, get_question
@@ -17,21 +16,21 @@ from cqa_site.forum.models import Post, Question, Revision, State
 from cqa_site.search import finding
 from experts import for_you, invitations, suggestions
 from experts.models import Preferences
-from ranking import queue, reviews
+from ranking import display, queue, reviews
 
 
-def questions(_viewer: Viewer, search: str, tab: str) -> QuerySet[Question] | list[int]:
-    if search.strip():
-        return finding.search(finding.parse(search))
-    return listing.in_order(Question.objects.listed(), tab)
+def questions(_viewer: Viewer, search: str, tab: str) -> QuerySet[Any] | list[finding.Hit]:
+    """Only their ids. `as_questions` loads a page of them."""
+    return finding.search(finding.parse(search)) if search.strip() else listing.in_order(Question.objects.all(), tab)
 
 
 def as_questions(found: list[Any]) -> list[Question]:
-    return [post.question for post in finding.posts_of(found)] if found and isinstance(found[0], int) else found
+    loaded = Question.objects.listed().in_bulk([each.id for each in found])
+    return [loaded[each.id] for each in found if each.id in loaded]
 
 
 def replies(viewer: Viewer, question_id: int) -> dict[str, list[reading.Entry]]:
-    entries = reading.read(viewer, get_question(viewer, question_id)).replies
+    entries = reading.read(viewer, get_question(viewer, question_id), reading.known_thread(question_id)).replies
     return {"results": [entry for entry in entries if entry.post.state != State.DELETED]}
 
 
@@ -69,8 +68,8 @@ def invitation_settings(user: User, **changes: Any) -> Preferences:
     return Preferences.of(str(user.pk))
 
 
-def bookmarks(user: User) -> QuerySet[Question]:
-    return listing.in_order(Question.objects.listed().filter(bookmarked_by=user), "newest")
+def bookmarks(user: User) -> QuerySet[Any]:
+    return listing.in_order(Question.objects.filter(bookmarked_by=user), "newest")
 
 
 def member(_viewer: Viewer, username: str) -> User:
@@ -78,7 +77,6 @@ def member(_viewer: Viewer, username: str) -> User:
 
 
 def review_queue(moderator: User) -> list[queue.Item]:
-    require_moderator(moderator)
     return queue.next_batch(moderator, queue.Filters())
 
 
@@ -97,4 +95,5 @@ def cancel_run(admin: User, run_id: int) -> None:
 
 
 def _entry(viewer: Viewer, post: Post) -> reading.Entry:
-    return next(entry for entry in reading.read(viewer, post.question).replies if entry.post == post)
+    known = reading.known_thread(post.question_id)
+    return reading.Entry(post, label=known and display.one_reply(known, viewer, str(post.pk)))

@@ -10,7 +10,6 @@ from drf_spectacular.utils import OpenApiParameter, extend_schema, inline_serial
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
 from cqa_site.community.paging import Page, page_of
@@ -44,10 +43,8 @@ def paged(
 
     def handle(_view: APIView, request: Request, **ids: Any) -> Response:
         page: Page = page_of(request, function(request.user, *ids.values(), **_checked(takes, request.query_params)))
-        following = replace_query_param(request.build_absolute_uri(), "page", page.number + 1)
-        return Response(
-            {"results": gives(load(page.items), many=True).data, "next": following if page.has_next else None}
-        )
+        following = request.build_absolute_uri(page.next) if page.next else None
+        return Response({"results": gives(load(page.items), many=True).data, "next": following})
 
     shape = _page_shape(gives)
     parameters: list[Any] = [OpenApiParameter("page", {"type": "integer", "minimum": 1}), *([takes] if takes else [])]

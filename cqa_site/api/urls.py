@@ -74,7 +74,10 @@ reading_and_writing = [
 ones_own = [
     route("me/", "me", for_members=True, get=endpoint(lambda user: user, "Who you are", gives=outputs.Member)),
     route(
-        "me/bookmarks/", "bookmarks", for_members=True, get=paged(calls.bookmarks, "List bookmarks", outputs.Question)
+        "me/bookmarks/",
+        "bookmarks",
+        for_members=True,
+        get=paged(calls.bookmarks, "List bookmarks", outputs.Question, load=calls.as_questions),
     ),
     route("me/inbox/", "inbox", for_members=True, get=paged(inbox.of, "List notifications", outputs.Notification)),
     route("me/inbox/read/", "read", post=endpoint(inbox.mark_read, "Mark all notifications as read")),

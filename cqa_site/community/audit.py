@@ -16,7 +16,7 @@ class HasPage(Protocol):
 
 def entries(moderator: Viewer) -> QuerySet[AuditEntry]:
     require_moderator(moderator)
-    return AuditEntry.objects.select_related("actor").order_by("-pk")
+    return AuditEntry.objects.select_related("actor").order_by("-id")
 
 
 def record(actor: User, deed: Deed, subject: HasPage | None = None, **details: object) -> None:

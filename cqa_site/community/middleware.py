@@ -6,7 +6,7 @@ from typing import Any
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 
-from cqa_site.community.models import Community
+from cqa_site.community.context import community_of
 
 
 class FrontDoor:
@@ -24,6 +24,6 @@ class FrontDoor:
         allauth marks its own that way, and so does the API, which has its own guard because of its tokens.
         """
         is_open = not getattr(view, "login_required", True) or view.__module__ == "django.views.i18n"
-        if is_open or request.user.is_authenticated or not Community.get().is_private:
+        if is_open or request.user.is_authenticated or not community_of(request).is_private:
             return None
         return redirect_to_login(request.get_full_path())

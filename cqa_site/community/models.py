@@ -5,6 +5,8 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from cqa_plugin.prepared import the_one
+
 
 class SignUp(models.TextChoices):
     USUAL = "", _("Open to anyone on a public site, by invitation on a members-only one")
@@ -45,7 +47,7 @@ class Community(models.Model):
 
     @classmethod
     def get(cls) -> Self:
-        return cls.objects.filter(pk=1).first() or cls(pk=1)
+        return the_one(cls)
 
     @classmethod
     def lock(cls) -> None:

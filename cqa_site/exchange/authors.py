@@ -8,6 +8,7 @@ from itertools import chain, count
 from django.contrib.auth.hashers import make_password
 from django.utils import timezone
 
+from cqa_plugin.bulk import insert
 from cqa_site.accounts import names
 from cqa_site.accounts.models import Mail, User
 from cqa_site.exchange.models import ImportedAuthor, Source
@@ -16,7 +17,7 @@ from ml.records import Post
 
 class Authors:
     def __init__(self, source: Source) -> None:
-        self.source = source
+        self.source, self.no_password = source, make_password(None)
         self.ids: dict[str, int | None] = dict(source.authors.values_list("key", "user"))
         self.taken = {name.casefold() for name in User.objects.values_list("username", flat=True).iterator()}
 
@@ -26,12 +27,12 @@ class Authors:
             if post.author and post.author not in self.ids and post.author not in new:
                 new[post.author] = User(
                     username=self._free_name(post.author_name or post.author),
-                    password=make_password(None),
+                    password=self.no_password,
                     is_imported=True,
                     mail=Mail.NEVER,
                     date_joined=post.created_at or timezone.now(),
                 )
-        User.objects.bulk_create(new.values())
+        insert(User, list(new.values()))
         ImportedAuthor.objects.bulk_create(ImportedAuthor(source=self.source, key=key, user=new[key]) for key in new)
         self.ids |= {key: user.pk for key, user in new.items()}
 

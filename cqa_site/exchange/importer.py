@@ -8,11 +8,12 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from cqa_plugin import runs
+from cqa_site.database import refresh_statistics
 from cqa_site.exchange import claims, relinking, rows
 from cqa_site.exchange.authors import Authors
 from cqa_site.exchange.spool import Spool
-from cqa_site.forum import tags
-from cqa_site.forum.models import TAG_LENGTH, Kind
+from cqa_site.forum import fragments, tags
+from cqa_site.forum.models import TAG_LENGTH, Kind, Question
 from ml.errors import BadFile
 from ml.formats.table import read_table
 from ml.records import Thread
@@ -54,9 +55,12 @@ def import_forum(path: Path, options: Options, progress: Callable[[int, int | No
     with tempfile.TemporaryFile() as file:
         spool = Spool(path, file, report.skipped, lambda: progress(0, None))
         source = spool.source(options.source)
+        has_moved = source.pk and options.site_url not in ("", source.site_url)
         source.site_url = options.site_url or source.site_url
         if not options.dry_run:
             source.save()
+            if has_moved:
+                fragments.restamp(Question.objects.filter(posts__origin__source=source))
             authors = Authors(source)
         done = 0
         for threads in spool.batches():
@@ -71,6 +75,7 @@ def import_forum(path: Path, options: Options, progress: Callable[[int, int | No
             done += len(threads)
             progress(done, spool.size)
     if not options.dry_run:
+        refresh_statistics()
         relinking.link_duplicates(source, report.notes)
         relinking.Relinker(source, options.uploads, report.notes).run()
         report.skipped["members who wrote none of these posts"] += claims.offer(source, addresses)

@@ -1,16 +1,15 @@
 """Saves a batch of thread records as questions and posts, leaving alone those that are here already."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import F
 from django.utils import timezone
 
+from cqa_plugin.bulk import add, insert, upsert
 from cqa_plugin.changes import threads_changed
-from cqa_plugin.history import upsert
 from cqa_plugin.models import Priority
 from cqa_site.accounts.models import User
 from cqa_site.exchange.authors import Authors
@@ -18,7 +17,7 @@ from cqa_site.exchange.models import Origin, Source
 from cqa_site.exchange.spool import fingerprint
 from cqa_site.forum import tags, voting
 from cqa_site.forum.announcing import announce
-from cqa_site.forum.models import TAG_LENGTH, Kind, Post, Question
+from cqa_site.forum.models import TAG_LENGTH, Kind, Post, Question, Tag
 from cqa_site.search import index
 from ml import records
 from ml.markup import safe_html
@@ -99,18 +98,19 @@ class Batch:
             )
             for thread in threads
         }
-        Question.objects.bulk_create(questions.values())
+        insert(Question, list(questions.values()))
         wanted = {thread.id: {tags.normal(name)[:TAG_LENGTH] for name in thread.tags} - {""} for thread in threads}
         known, tagging = tags.named(sorted(set().union(*wanted.values()))), Question.tags.through
         tagging.objects.bulk_create(
             tagging(question_id=questions[key].pk, tag_id=known[name].pk) for key in wanted for name in wanted[key]
         )
+        add(Tag, "uses", Counter(known[name].pk for names in wanted.values() for name in names))
         return questions
 
     def _create_posts(self, new: list[Entry]) -> None:
-        posts = Post.objects.bulk_create(self._post(entry) for entry in new)
+        posts = insert(Post, [self._post(entry) for entry in new])
         self.post_ids |= {entry.place: post.pk for entry, post in zip(new, posts, strict=True)}
-        Origin.objects.bulk_create(
+        origins = [
             Origin(
                 post_id=post.pk,
                 source_id=self.source.pk,
@@ -123,7 +123,8 @@ class Batch:
                 has_old_links="href=" in post.html or "src=" in post.html,
             )
             for entry, post in zip(new, posts, strict=True)
-        )
+        ]
+        insert(Origin, origins)
 
     def _post(self, entry: Entry) -> Post:
         record = entry.record
@@ -163,11 +164,7 @@ class Batch:
             points[self.authors.ids.get(entry.record.author or "") or 0] += (
                 voting.worth(entry.kind, entry.record.score) + bonus
             )
-        by_gain = defaultdict(list)
-        for user_id, gain in points.items():
-            by_gain[gain].append(user_id)
-        for gain in by_gain.keys() - {0}:
-            User.objects.filter(pk__in=by_gain[gain]).update(reputation=F("reputation") + gain)
+        add(User, "reputation", points)
 
     def _adopt_labels(self, new: list[Entry]) -> None:
         labelled: dict[str, records.Thread] = {}

@@ -13,7 +13,7 @@ from ml.formats import read_threads
 from ml.formats.parsing import from_json, to_json
 from ml.records import Thread
 
-BATCH_THREADS = 100
+BATCH_THREADS = 200
 ENDINGS = re.compile(r"(\.(7z|zip|gz|jsonl?|xml|csv|tsv|txt))+$", re.IGNORECASE)
 HOST_NAME = re.compile(r"([a-z0-9-]+\.)+(com|net|org)")
 

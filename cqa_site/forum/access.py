@@ -1,17 +1,25 @@
 """The only way views get at a question or a post. A hidden one looks the same as one that does not exist."""
 
 from django.core.exceptions import PermissionDenied, ValidationError
+from django.db.models import BigIntegerField, QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from cqa_plugin.host import Viewer
+from cqa_plugin.prepared import prepared
 from cqa_site.accounts.access import require_writer
 from cqa_site.accounts.models import User
 from cqa_site.forum.models import Post, Question, State
 
 
 def get_question(viewer: Viewer, question_id: int) -> Question:
-    return get_object_or_404(Question.objects.visible_to(viewer).select_related("author"), pk=question_id)
+    public = find_public([question_id]).get(question_id)
+    return public or get_object_or_404(Question.objects.visible_to(viewer), pk=question_id)
+
+
+def find_public(question_ids: list[int]) -> dict[int, Question]:
+    possible = [key for key in question_ids if key <= BigIntegerField.MAX_BIGINT]
+    return {question.pk: question for question in _public_questions(possible)} if possible else {}
 
 
 def get_post(viewer: Viewer, post_id: int) -> Post:
@@ -40,3 +48,8 @@ def require_owner(user: User, post: Post) -> None:
 def require_public(post: Post) -> None:
     if not post.state == post.question.state == State.PUBLIC:
         raise ValidationError(_("That post is deleted or waiting for approval."))
+
+
+@prepared
+def _public_questions(ids: list[int]) -> QuerySet[Question]:
+    return Question.objects.public().filter(pk__in=ids)

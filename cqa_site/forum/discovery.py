@@ -25,17 +25,28 @@ FEED_LENGTH = 30
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-class QuestionSitemap(Sitemap):
-    limit = 10_000
+class IdRanges:
+    """The questions as a sequence in which each stands at its id, so that a slice needs no counting."""
 
-    def items(self) -> QuerySet[Question]:
-        return Question.objects.public().only("title", "active_at").order_by("pk")
+    def __len__(self) -> int:
+        return Question.objects.order_by("-pk").values_list("pk", flat=True).first() or 0
+
+    def __getitem__(self, part: slice) -> QuerySet[Question]:
+        questions = Question.objects.public().filter(pk__gt=part.start, pk__lte=part.stop)
+        return questions.only("title", "active_at").order_by("pk")
+
+
+class QuestionSitemap(Sitemap):
+    limit = 5000
+
+    def items(self) -> Any:
+        return IdRanges()
 
     def lastmod(self, question: Question) -> datetime:
         return question.active_at
 
-    def get_latest_lastmod(self) -> datetime | None:
-        return self.items().order_by("active_at").values_list("active_at", flat=True).last()
+    def get_latest_lastmod(self) -> None:
+        return None
 
     def get_protocol(self, protocol: str | None = None) -> str:
         return urlsplit(settings.CQA_URL).scheme

@@ -40,7 +40,7 @@ def edit(
         question.title = content.checked_title(title)
         question.save(update_fields=["title"])
     if post.kind == Kind.OPENING and tag_names is not None:
-        question.tags.set(tags.checked(tag_names))
+        tags.put_on(question, tags.checked(tag_names))
     post.body, post.html, post.edited_at = written.body, written.html, timezone.now()
     after = snapshot(post, editor, post.edited_at)
     if (after.title, after.tags, after.body) == (before.title, before.tags, before.body):

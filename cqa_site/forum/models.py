@@ -4,7 +4,6 @@ from uuid import uuid4
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
 from django.db.models.functions import Cast
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.text import slugify
 
@@ -12,6 +11,7 @@ from cqa_plugin.host import Viewer
 from cqa_plugin.models import Answer, Label
 from cqa_site.accounts.access import moderates
 from cqa_site.accounts.models import User
+from cqa_site.addresses import address
 
 TAG_LENGTH = 50
 
@@ -24,18 +24,20 @@ class State(models.TextChoices):
 
 class Tag(models.Model):
     name = models.CharField(max_length=TAG_LENGTH, unique=True)
+    uses = models.IntegerField(default=0)  # by public questions
     is_discussion = models.BooleanField(default=False)
     has_unannounced_change = models.BooleanField(default=False)
     followers = models.ManyToManyField(User, related_name="cqa_followed_tags")
 
     class Meta:
         ordering = ("name",)
+        indexes = (models.Index(fields=["-uses", "name"], name="cqa_tags_by_use"),)
 
     def __str__(self) -> str:
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("forum:tag", args=[self.pk, self.slug])
+        return address("forum:tag", self.pk, self.slug)
 
     @property
     def slug(self) -> str:
@@ -56,17 +58,18 @@ class QuestionQuerySet(models.QuerySet["Question"]):
         return self.public().select_related("author").prefetch_related("tags")
 
     def answered(self) -> Self:
-        return self.filter(_is_answered())
+        return self.exclude(_is_unanswered())
+
+    def unanswered(self) -> Self:
+        return self.filter(_is_unanswered())
 
     def wanting_an_answer(self) -> Self:
-        return (
-            self.exclude(_is_answered()).filter(is_closed=False, is_discussion=False).exclude(tags__is_discussion=True)
-        )
+        return self.unanswered().filter(is_closed=False, is_discussion=False).exclude(tags__is_discussion=True)
 
 
-def _is_answered() -> Q:
+def _is_unanswered() -> Q:
     good = Answer.objects.filter(thread=Cast(OuterRef("pk"), models.CharField()), label=Label.GOOD)
-    return Q(accepted__isnull=False) | Q(Exists(good))
+    return Q(~Exists(good), accepted=None)
 
 
 class Question(models.Model):
@@ -94,16 +97,19 @@ class Question(models.Model):
     objects = QuestionQuerySet.as_manager()
 
     class Meta:
-        indexes = tuple(
-            models.Index(fields=["-is_pinned", f"-{order}", "-id"], name=f"cqa_list_{order}")
-            for order in ("created_at", "active_at", "score")
+        indexes = (
+            models.Index(fields=["-created_at"], name="cqa_feed"),
+            *(
+                models.Index(fields=["-is_pinned", f"-{order}", "-id"], name=f"cqa_list_{order}")
+                for order in ("created_at", "active_at", "score")
+            ),
         )
 
     def __str__(self) -> str:
         return self.title
 
     def get_absolute_url(self) -> str:
-        return reverse("forum:thread", args=[self.pk, self.slug])
+        return address("forum:thread", self.pk, self.slug)
 
     @property
     def slug(self) -> str:
@@ -169,7 +175,7 @@ class Post(models.Model):
         return f"{self.kind} {self.pk}"
 
     def get_absolute_url(self) -> str:
-        return reverse("forum:post", args=[self.pk])
+        return address("forum:post", self.pk)
 
     @property
     def thread_url(self) -> str:
@@ -217,7 +223,7 @@ class Upload(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("forum:upload", args=[self.pk, self.name])
+        return address("forum:upload", self.pk, self.name)
 
     @property
     def is_image(self) -> bool:

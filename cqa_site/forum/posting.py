@@ -30,7 +30,7 @@ def ask(author: User, title: str, body: str, tag_names: Iterable[str] = ()) -> Q
     if twin := _twin(author, written, kind=Kind.OPENING, question__title=title):
         return twin.question
     question = Question.objects.create(title=title, author=author)
-    question.tags.set(tags.checked(tag_names))
+    tags.put_on(question, tags.checked(tag_names))
     _publish(author, written, question, kind=Kind.OPENING)
     return question
 

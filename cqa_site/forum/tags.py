@@ -6,16 +6,17 @@ from collections.abc import Iterable
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Count, Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
-from cqa_plugin import nudges
+from cqa_plugin import bulk, nudges
 from cqa_site.accounts.access import require_moderator
 from cqa_site.accounts.models import User
 from cqa_site.community import audit
 from cqa_site.community.limits import refuse_blocked
 from cqa_site.community.models import Deed
+from cqa_site.forum import fragments
 from cqa_site.forum.models import TAG_LENGTH, Question, State, Tag
 
 MOST_TAGS = 8
@@ -44,6 +45,14 @@ def named(names: list[str]) -> dict[str, Tag]:
     return Tag.objects.in_bulk(names, field_name="name")
 
 
+def put_on(question: Question, wanted: Iterable[Tag]) -> None:
+    """The question must be locked."""
+    before, after = set(question.tags.values_list("pk", flat=True)), {tag.pk for tag in wanted}
+    if question.state == State.PUBLIC:
+        bulk.add(Tag, "uses", dict.fromkeys(before - after, -1) | dict.fromkeys(after - before, 1))
+    question.tags.set(after)
+
+
 @transaction.atomic
 def set_discussion(moderator: User, tag_id: int, is_discussion: bool) -> None:
     require_moderator(moderator)
@@ -61,7 +70,10 @@ def merge(moderator: User, tag_id: int, into: str) -> Tag:
     if normal(into) in ("", old.name):
         raise ValidationError(_("Name another tag to merge this one into."))
     [new] = checked([into])
+    list(Tag.objects.filter(pk__in=[old.pk, new.pk]).select_for_update().order_by("pk"))
     new.questions.add(*old.questions.values_list("pk", flat=True))
+    Tag.objects.filter(pk=new.pk).update(uses=new.questions.public().count())
+    fragments.restamp(old.questions.all())
     new.followers.add(*old.followers.values_list("pk", flat=True))
     audit.record(moderator, Deed.TAG, new, merged=old.name, into=new.name)
     old.delete()
@@ -77,8 +89,8 @@ def _announce_later(tag: Tag) -> None:
 
 def in_use() -> QuerySet[Tag]:
     """A tag that only hidden questions have is hidden with them."""
-    return Tag.objects.filter(Exists(Question.objects.public().filter(tags=OuterRef("pk"))))
+    return Tag.objects.filter(uses__gt=0)
 
 
 def by_use() -> QuerySet[Tag]:
-    return Tag.objects.filter(questions__state=State.PUBLIC).annotate(uses=Count("questions")).order_by("-uses", "name")
+    return in_use().order_by("-uses", "name")

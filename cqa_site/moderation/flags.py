@@ -1,9 +1,12 @@
 """Posts that wait for a moderator: flagged ones, and new members' held ones."""
 
+from typing import Any
+
 from django.db import transaction
-from django.db.models import Prefetch, Q, QuerySet
+from django.db.models import Prefetch, QuerySet
 
 from cqa_plugin.host import Viewer
+from cqa_plugin.prepared import prepared
 from cqa_site.accounts.access import require_moderator, require_writer
 from cqa_site.accounts.models import User
 from cqa_site.community import audit
@@ -14,6 +17,7 @@ from cqa_site.forum.access import get_post, post_to_change, require_public
 from cqa_site.forum.models import Post, State
 from cqa_site.moderation.models import Flag
 from cqa_site.notifications import sending
+from cqa_site.notifications.inbox import MOST_COUNTED
 
 
 @transaction.atomic
@@ -27,10 +31,24 @@ def flag(user: User, post_id: int, reason: str) -> None:
 
 def waiting(moderator: Viewer) -> QuerySet[Post]:
     require_moderator(moderator)
-    flags = Flag.objects.filter(is_open=True)
-    posts = Post.objects.filter(Q(state=State.HELD) | Q(state=State.PUBLIC, pk__in=flags.values("post")))
-    posts = posts.exclude(question__state=State.DELETED).select_related("question", "author").order_by("created_at")
-    return posts.prefetch_related(Prefetch("flags", flags.select_related("user")))
+    posts = _waiting().select_related("question", "author").order_by("created_at")
+    return posts.prefetch_related(Prefetch("flags", Flag.objects.filter(is_open=True).select_related("user")))
+
+
+def waiting_count(moderator: Viewer) -> int:
+    require_moderator(moderator)
+    return len(_first_waiting())
+
+
+def _waiting() -> QuerySet[Post]:
+    held, flagged = Post.objects.filter(state=State.HELD), Flag.objects.filter(is_open=True)
+    posts = Post.objects.filter(pk__in=held.values("pk").union(flagged.values("post")))  # an OR would read every post
+    return posts.exclude(state=State.DELETED).exclude(question__state=State.DELETED)
+
+
+@prepared
+def _first_waiting() -> QuerySet[Any]:
+    return _waiting().values_list("pk")[:MOST_COUNTED]
 
 
 @transaction.atomic

@@ -35,13 +35,13 @@ def suspend(moderator: User, user_id: int, days: int, reason: str = "") -> None:
 def remove_spammer(moderator: User, user_id: int) -> None:
     """An admin can reactivate the account, and a moderator restore each post. The uploads are gone for good."""
     user = _subject(moderator, user_id)
-    membership.deactivate(user)
     posts = Post.objects.filter(author=user).exclude(state=State.DELETED).order_by("question", "pk")
     post_ids = list(posts.values_list("pk", flat=True))
     for post_id in post_ids:
         post = post_to_change(moderator, post_id)
         post.deleted_by_author = False
         editing.set_state(post, State.DELETED)
+    membership.set_active(user, False)
     uploads.delete_all(user.cqa_uploads.exclude(uploads.is_the_logo()))
     Flag.objects.filter(user=user).delete()
     member_left(str(user.pk))

@@ -8,7 +8,7 @@ from cqa_site.accounts.access import require_moderator
 from cqa_site.accounts.models import User
 from cqa_site.community import audit
 from cqa_site.community.models import Deed
-from cqa_site.forum import content, voting
+from cqa_site.forum import content, tags, voting
 from cqa_site.forum.access import post_to_change, question_to_change, require_public
 from cqa_site.forum.announcing import announce
 from cqa_site.forum.models import Kind, Post, Question
@@ -59,7 +59,7 @@ def to_comment(moderator: User, post_id: int) -> None:
 def to_question(moderator: User, post_id: int, title: str) -> Question:
     post = _released_reply(moderator, post_id)
     question = Question.objects.create(title=content.checked_title(title), author=post.author)
-    question.tags.set(post.question.tags.all())
+    tags.put_on(question, post.question.tags.all())
     question.followers.set([post.author] if post.author else [])
     Post.objects.filter(parent=post).update(question=question)
     Post.objects.filter(pk=post.pk).update(question=question, kind=Kind.OPENING, reply_to=None)

@@ -1,8 +1,8 @@
 """The two databases' text indexes behind one interface. Terms hold no quotes or spaces."""
 
 from abc import ABC, abstractmethod
-from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain, count
 from typing import Any, NamedTuple
 
 from django.db import connection
@@ -23,12 +23,12 @@ class Engine(ABC):
     def add(self, documents: dict[int, Terms]) -> None: ...
 
     @abstractmethod
-    def with_all(self, terms: Sequence[str]) -> QuerySet[Document]:
-        """Best first."""
+    def query(self, terms: Sequence[str], *, in_title: bool) -> str:
+        """For the posts that have all the terms."""
 
     @abstractmethod
-    def titled_with_any(self, terms: Sequence[str]) -> QuerySet[Document]:
-        """Best first."""
+    def matching(self, query: str, *, in_title: bool) -> QuerySet[Any]:
+        """Each with a `relevance`, which is higher for a better one."""
 
 
 class Sqlite(Engine):
@@ -39,17 +39,13 @@ class Sqlite(Engine):
                 "INSERT INTO cqa_search_document (rowid, title, body, context) VALUES (%s, %s, %s, %s)", rows
             )
 
-    def with_all(self, terms: Sequence[str]) -> QuerySet[Document]:
-        return self._matching(" AND ".join(f'"{term}"' for term in terms))
+    def query(self, terms: Sequence[str], *, in_title: bool) -> str:
+        return " AND ".join(f'title: "{term}"' if in_title else f'"{term}"' for term in terms)
 
-    def titled_with_any(self, terms: Sequence[str]) -> QuerySet[Document]:
-        return self._matching(" OR ".join(f'title: "{term}"' for term in terms))
-
-    def _matching(self, query: str) -> QuerySet[Document]:
+    def matching(self, query: str, *, in_title: bool) -> QuerySet[Any]:
         matches = RawSQL("cqa_search_document MATCH %s", [query], BooleanField())
-        return Document.objects.filter(matches).order_by(
-            RawSQL("bm25(cqa_search_document, 8, 1, 0.2)", [], FloatField())
-        )
+        relevance = RawSQL("-bm25(cqa_search_document, 8, 1, 0.2)", [], FloatField())
+        return Document.objects.filter(matches).alias(relevance=relevance)
 
 
 class Postgres(Engine):
@@ -60,22 +56,20 @@ class Postgres(Engine):
                 [list(documents), [self._vector(terms) for terms in documents.values()]],
             )
 
-    def with_all(self, terms: Sequence[str]) -> QuerySet[Document]:
-        return self._matching(" & ".join(f"'{term}'" for term in terms), "ts_rank(terms, %s::tsquery, 1)")
+    def query(self, terms: Sequence[str], *, in_title: bool) -> str:
+        return " & ".join(f"'{term}'" for term in terms)
 
-    def titled_with_any(self, terms: Sequence[str]) -> QuerySet[Document]:
-        return self._matching(" | ".join(f"'{term}':A" for term in terms), "ts_rank('{0,0,0,1}', terms, %s::tsquery)")
-
-    def _matching(self, query: str, rank: str) -> QuerySet[Document]:
-        matches = RawSQL("terms @@ %s::tsquery", [query], BooleanField())
-        return Document.objects.filter(matches).order_by(RawSQL(rank, [query], FloatField()).desc(), "pk")
+    def matching(self, query: str, *, in_title: bool) -> QuerySet[Any]:
+        matches = RawSQL(
+            f"cqa_search_document.{'title' if in_title else 'terms'} @@ %s::tsquery", [query], BooleanField()
+        )
+        relevance = RawSQL("ts_rank(terms, %s::tsquery, 1)", [query], FloatField())
+        return Document.objects.filter(matches).alias(relevance=relevance)
 
     def _vector(self, terms: Terms) -> str:
-        places = defaultdict(list)
-        weighted = ((term, weight) for part, weight in zip(terms, "ACD", strict=True) for term in part)
-        for place, (term, weight) in enumerate(weighted, 1):
-            places[term].append(f"{place}{weight}")
-        return " ".join(f"'{term}':{','.join(found[:20])}" for term, found in places.items())
+        places = count(1)
+        parts = (map(f"'{{}}':{{}}{weight}".format, part, places) for part, weight in zip(terms, "ACD", strict=True))
+        return " ".join(chain(*parts))
 
 
 def engine() -> Engine:

@@ -1,97 +1,115 @@
-"""Searching, and questions like a given one."""
+"""Searching."""
 
 import re
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
-from django.core.cache import caches
 from django.core.exceptions import ValidationError
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet, Subquery
 from django.utils.translation import gettext as _
 
+from cqa_plugin.prepared import prepared
+from cqa_site.accounts.models import User
 from cqa_site.forum import tags
-from cqa_site.forum.models import Kind, Post, Question
+from cqa_site.forum.models import Kind, Post, Question, Tag
 from cqa_site.search import terms
 from cqa_site.search.engines import engine
 
 LONGEST_QUERY = 500
-MOST_POSTS = 1000  # the best that a search looks at
-SIMILAR_SHOWN = 5
+MOST_POSTS, MOST_TITLES = 400, 100  # the newest matches are ranked, so that a common word costs the same on any site
 FILTER = re.compile(r"\[(?P<tag>[^\[\]]+)\]|\buser:(?P<user>\S+)|\bis:(?P<state>(?:un)?answered)\b", re.IGNORECASE)
-SAY_NOTHING = frozenset(
-    terms.of_query(
-        "a about an and any are as at be best but by can could do does for from get have how i if in is it me my not "
-        "of on or s should t that the there this to use what when where which who why will with would you"
-    )
-)
+
+
+class Hit(NamedTuple):
+    id: int  # of the question
+    post_id: int
 
 
 @dataclass
 class Query:
+    """Names are looked up first, since a database can plan for an id and not for a name."""
+
     text: str
-    of_posts: Q
-    of_questions: list[Q]
+    authors: list[int] = field(default_factory=list)
+    tags: list[int] = field(default_factory=list)
+    states: set[str] = field(default_factory=set)
+
+    @property
+    def is_filtered(self) -> bool:
+        return bool(self.authors or self.tags or self.states)
+
+    def narrow(self, rows: QuerySet[Any], question: str, author: str) -> QuerySet[Any]:
+        """`question` and `author` are the rows' ways to them."""
+        for author_id in self.authors:
+            rows = rows.filter(**{author: author_id})
+        for tag_id in self.tags:
+            rows = rows.filter(Exists(Question.tags.through.objects.filter(question=OuterRef(question), tag=tag_id)))
+        for state in self.states:
+            questions = Question.objects.answered() if state == "answered" else Question.objects.unanswered()
+            rows = rows.filter(Exists(questions.filter(pk=OuterRef(question))))
+        return rows
 
 
 def parse(typed: str) -> Query:
     if len(typed) > LONGEST_QUERY:
         raise ValidationError(_("A search can have %(longest)d characters.") % {"longest": LONGEST_QUERY})
-    query = Query(FILTER.sub(" ", typed), Q(), [])
+    query = Query(FILTER.sub(" ", typed))
     for found in list(FILTER.finditer(typed))[: tags.MOST_TAGS + 2]:
         if found["tag"]:
-            query.of_questions.append(Q(tags__name=tags.normal(found["tag"])))
+            query.tags.append(_id_of(Tag.objects.filter(name=tags.normal(found["tag"]))))
         elif found["user"]:
-            query.of_posts &= Q(author__username__iexact=found["user"].removeprefix("@"))
+            query.authors.append(_id_of(User.objects.filter(username__iexact=found["user"].removeprefix("@"))))
         else:
-            answered = Q(pk__in=Question.objects.answered().values("pk"))
-            query.of_questions.append(answered if found["state"].lower() == "answered" else ~answered)
+            query.states.add(found["state"].lower())
     return query
 
 
-def search(query: Query) -> list[int]:
-    """The id of each matching thread's best post, best first."""
+def search(query: Query) -> list[Hit]:
+    """Each matching thread's best post, best first."""
     wanted = terms.of_query(query.text)
-    wanted = [term for term in wanted if term not in SAY_NOTHING] or wanted
-    posts = Post.objects.public().filter(query.of_posts)
-    for condition in query.of_questions:
-        posts = posts.filter(question__in=Question.objects.filter(condition))
-    is_filtered = bool(query.of_posts or query.of_questions)
-    found: QuerySet[Any, tuple[int, int]]
-    if wanted:
-        documents = engine().with_all(wanted)
-        found = (documents.filter(post__in=posts) if is_filtered else documents).values_list("post__question", "pk")
-    elif is_filtered:
-        newest = (posts if query.of_posts else posts.filter(kind=Kind.OPENING)).order_by("-created_at")
-        found = newest.values_list("question", "pk")
+    if wanted := [term for term in wanted if term not in terms.SAY_NOTHING] or wanted:
+        found = _matches(wanted, query, in_title=False)
+        if len(found) == MOST_POSTS:  # a title counts for most, however old it is
+            found = _matches(wanted, query, in_title=True) + found
+        found.sort(key=lambda row: -row[2])
     else:
-        return []
+        found = list(_newest_that_pass(query)[:MOST_POSTS]) if query.is_filtered else []
     best: dict[int, int] = {}
-    for question_id, post_id in found[:MOST_POSTS]:
+    for question_id, post_id, *_relevance in found:
         best.setdefault(question_id, post_id)
-    return list(best.values())
+    return [*map(Hit._make, best.items())]
 
 
-def posts_of(ids: list[int]) -> list[Post]:
-    posts = Post.objects.public().select_related("question__author").prefetch_related("question__tags").in_bulk(ids)
-    return [posts[key] for key in ids if key in posts]
+def _id_of(named: QuerySet[Any]) -> int:
+    return named.values_list("pk", flat=True).first() or 0
 
 
-def similar(title: str) -> list[Question]:
-    return _public(_ids_like(title))
+def _newest_that_pass(query: Query) -> QuerySet[Any]:
+    if query.authors:
+        posts = query.narrow(Post.objects.public(), "question", "author")
+        return posts.order_by("-created_at").values_list("question", "pk")
+    opening = Post.objects.filter(question=OuterRef("pk"), kind=Kind.OPENING).values("pk")
+    questions = query.narrow(Question.objects.public(), "pk", "author")
+    return questions.order_by("-created_at").values_list("pk", Subquery(opening))
 
 
-def related(question: Question) -> list[Question]:
-    """Which are alike is remembered for a while, but whether each may be shown is not."""
-    key = f"related-{question.pk}-{question.created_at.timestamp()}"
-    ids = caches["local"].get_or_set(key, lambda: _ids_like(question.title), 600) or []
-    return _public([each for each in ids if each != question.pk])
+def _matches(wanted: list[str], query: Query, *, in_title: bool) -> list[Any]:
+    text = engine().query(wanted, in_title=in_title)
+    if query.is_filtered:
+        documents = query.narrow(engine().matching(text, in_title=in_title), "post__question", "post__author")
+        return list(_newest(documents, MOST_TITLES if in_title else MOST_POSTS))
+    return _in_titles(text) if in_title else _anywhere(text)
 
 
-def _ids_like(title: str) -> list[int]:
-    wanted = [term for term in terms.of_query(title[:LONGEST_QUERY]) if term not in SAY_NOTHING]
-    return list(engine().titled_with_any(wanted).values_list("post__question", flat=True)[:8]) if wanted else []
+def _newest(documents: QuerySet[Any], most: int) -> QuerySet[Any]:
+    return documents.values_list("post__question", "pk", F("relevance")).order_by("-pk")[:most]
 
 
-def _public(ids: list[int]) -> list[Question]:
-    questions = Question.objects.public().in_bulk(ids)
-    return [questions[key] for key in ids if key in questions][:SIMILAR_SHOWN]
+@prepared
+def _anywhere(text: str) -> QuerySet[Any]:
+    return _newest(engine().matching(text, in_title=False), MOST_POSTS)
+
+
+@prepared
+def _in_titles(text: str) -> QuerySet[Any]:
+    return _newest(engine().matching(text, in_title=True), MOST_TITLES)

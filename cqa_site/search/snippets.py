@@ -5,7 +5,6 @@ from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from cqa_site.search import terms
-from cqa_site.search.finding import SAY_NOTHING
 from ml.text import UNSPACED, words
 
 LENGTH, LEAD = 240, 60
@@ -14,7 +13,7 @@ LETTER = rf"[\w--[{UNSPACED}]]"
 
 class Marker:
     def __init__(self, query: str) -> None:
-        forms = [_forms(word) for word in set(words(query)) if terms.stem(word) not in SAY_NOTHING]
+        forms = [_forms(word) for word in set(words(query)) if terms.stem(word) not in terms.SAY_NOTHING]
         self.pattern = regex.compile(f"({'|'.join(forms) or '(?!)'})", regex.IGNORECASE | regex.V1)
 
     def whole(self, text: str) -> SafeString:

@@ -50,6 +50,8 @@ class LabelConfig(BaseModel):
     batch_replies: int = Field(32, ge=1)
     learning_rate: float = 1e-3
     backbone_learning_rate: float = 8e-5  # 0 freezes the backbone
+    frozen_share: float = Field(0.25, ge=0, le=1)  # of the backbone's layers, from the bottom
+    ranking_weight: float = Field(2.0, ge=0)  # of the loss for a thread's order, beside cross-entropy
     weight_decay: float = 0.01
     seed: int = 0
 
@@ -78,6 +80,8 @@ PAPERS: dict[str, dict[str, Any]] = {
         "thread_layer": False,
         "user_history": False,
         "facts": False,
+        "frozen_share": 0.0,
+        "ranking_weight": 0.0,
     },
     "hnnma": {
         "question_tokens": 100,
@@ -87,6 +91,7 @@ PAPERS: dict[str, dict[str, Any]] = {
         "adversarial_bound": 0.0,
         "topics": False,
         "facts": False,
+        "ranking_weight": 0.0,
         "thread_units": 360,
         "history_replies": 20,
         "attention_units": 64,

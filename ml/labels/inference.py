@@ -9,7 +9,7 @@ from torch import Tensor
 from ml.labels.examples import Example, Pair
 from ml.labels.network import Network
 
-BATCH_CHARACTERS = 8_000
+BATCH_CHARACTERS = 5_000
 
 
 class VectorStore(Protocol):
@@ -29,7 +29,7 @@ def logits(network: Network, examples: Sequence[Example], store: VectorStore | N
         pairs += [pair for example in examples for history in example.histories for pair in history]
     known = _vectors(network, set(pairs), store)
     return [
-        network(torch.stack([known[pair] for pair in example.pairs]).to(network.device), [example], known).cpu()
+        network(torch.stack([known[pair] for pair in example.pairs]).to(network.device).float(), [example], known).cpu()
         for example in examples
     ]
 
@@ -38,23 +38,24 @@ def _vectors(network: Network, pairs: set[Pair], store: VectorStore | None) -> d
     digests = {pair.digest: pair for pair in pairs}
     kept = store.get(digests) if store else {}
     vectors = {digests[key]: torch.frombuffer(bytearray(data), dtype=torch.float16) for key, data in kept.items()}
-    fresh: dict[Pair, Tensor] = {}
     for batch in _batches(sorted(pairs - vectors.keys())):  # sorting brings a question's replies together
         # Rounded at once, so that a result is the same whether its vector was kept or not.
-        fresh.update(zip(batch, network.encode(batch).half().cpu(), strict=True))
-    if store and fresh:
-        store.put({pair.digest: vector.numpy().tobytes() for pair, vector in fresh.items()})
-    return {pair: vector.float() for pair, vector in (vectors | fresh).items()}
+        fresh = dict(zip(batch, network.encode(batch).half().cpu(), strict=True))
+        vectors |= fresh
+        if store:
+            store.put({pair.digest: vector.numpy().tobytes() for pair, vector in fresh.items()})
+    return vectors
 
 
 def _batches(pairs: list[Pair]) -> Iterator[list[Pair]]:
     batch: list[Pair] = []
     characters = 0
     for pair in pairs:
-        batch.append(pair)
-        characters += 100 + len(pair.reply)
-        if characters >= BATCH_CHARACTERS:
+        is_new_question = bool(batch) and pair.question != batch[-1].question
+        if characters >= BATCH_CHARACTERS * (1 if is_new_question else 2):  # a cut thread's question is read twice
             yield batch
             batch, characters = [], 0
+        batch.append(pair)
+        characters += 100 + len(pair.reply)
     if batch:
         yield batch

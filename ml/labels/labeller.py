@@ -8,7 +8,7 @@ from typing import Self
 import torch
 from safetensors.torch import load_file, save_file
 
-from ml.devices import CPU, fast_dtype
+from ml.devices import CPU
 from ml.errors import BadModel
 from ml.labels import backbone, inference, weights
 from ml.labels.config import LabelConfig
@@ -65,7 +65,7 @@ class Labeller:
         network = blank.network
         network.load_state_dict(weights.expand(load_file(folder / WEIGHTS), network.state_dict()))
         if isinstance(network, PairFeatures) and not to_train:
-            network.encoder.to(fast_dtype(machine.device))
+            network.encoder.serve_on(machine.device)
         return cls(network.to(machine.device), manifest, machine)
 
     def save(self, folder: Path) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import torch
 from torch import Tensor
+from torch.nn.functional import softplus
 
 from ml.checkpoint import TrainingState
 from ml.labels import inference
@@ -88,8 +89,9 @@ class Loop:
         examples = [lesson.example for lesson in batch]
         pairs = [pair for example in examples for pair in example.pairs]
         vectors = self._encode(pairs, [target.weight > 0 for lesson in batch for target in lesson.targets])
-        loss = _loss(self.network(vectors + self._perturbation(vectors, batch), examples, self.known), batch)
-        loss.backward()
+        logits = self.network(vectors + self._perturbation(vectors, batch), examples, self.known)
+        loss = _loss(logits, batch)
+        (loss + self.config.ranking_weight * _ranking_loss(logits, batch)).backward()
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), self.batch_replies)
         self.optimizer.step()
         if self.network.reads_history_vectors:
@@ -120,6 +122,17 @@ def _loss(logits: Tensor, lessons: Sequence[Lesson]) -> Tensor:
     """Cross-entropy summed over replies, so that each counts the same whatever the size of its batch."""
     wanted = [[target.weight * chance for chance in target.chances] for each in lessons for target in each.targets]
     return -(logits.new_tensor(wanted) * logits.log_softmax(-1)).sum()
+
+
+def _ranking_loss(logits: Tensor, lessons: Sequence[Lesson]) -> Tensor:
+    """Within a thread, the likelier of two replies to be Good should have the higher odds."""
+    odds = logits[:, 0] - logits[:, 1:].logsumexp(1)
+    total = logits.new_zeros(())
+    for lesson, thread_odds in zip(lessons, odds.split([len(each.targets) for each in lessons]), strict=True):
+        good, weight = logits.new_tensor([(target.chances[0], target.weight) for target in lesson.targets]).T
+        lead = (good[:, None] - good).relu() * weight[:, None] * weight  # [better, worse]
+        total = total + (lead * softplus(thread_odds - thread_odds[:, None])).sum() / weight.count_nonzero()
+    return total
 
 
 def _weight(lessons: Sequence[Lesson]) -> float:

@@ -13,10 +13,11 @@ from torch import Tensor, nn
 from torch.nn.functional import scaled_dot_product_attention
 from transformers import AttentionInterface
 
-from ml.devices import mixed_precision
+from ml.devices import fast_dtype, has_fast_integers, mixed_precision
 from ml.labels.backbone import SEGMENT_ATTENTION, Backbone
 from ml.labels.config import LabelConfig
 from ml.labels.examples import Pair
+from ml.labels.quantised import quantise
 
 
 @dataclass
@@ -40,22 +41,22 @@ def _attend_within_segments(
     _module: nn.Module, query: Tensor, key: Tensor, value: Tensor, _mask: None, *, segments: Segments, **_: Any
 ) -> tuple[Tensor, None]:
     # Each of the three is [1, heads, tokens, head size].
-    queries, keys, values = (states.split(segments.lengths, dim=2) for states in (query, key, value))
+    dtype = torch.float32 if query.is_cpu else query.dtype  # on a CPU, it is the quicker for matrices this small
+    queries, keys, values = (states.to(dtype).split(segments.lengths, dim=2) for states in (query, key, value))
     outputs = []
-    for index, context in enumerate(segments.contexts):
-        seen_keys, seen_values = keys[index], values[index]
-        if context is not None:
-            seen_keys = torch.cat([keys[context], seen_keys], dim=2)
-            seen_values = torch.cat([values[context], seen_values], dim=2)
-        outputs.append(_attention(queries[index], seen_keys, seen_values).transpose(1, 2))
-    return torch.cat(outputs, dim=1), None
+    with torch.autocast(query.device.type, enabled=False):
+        for index, context in enumerate(segments.contexts):
+            seen_keys, seen_values = keys[index], values[index]
+            if context is not None:
+                seen_keys = torch.cat([keys[context], seen_keys], dim=2)
+                seen_values = torch.cat([values[context], seen_values], dim=2)
+            outputs.append(_attention(queries[index], seen_keys, seen_values).transpose(1, 2))
+        return torch.cat(outputs, dim=1).to(query.dtype), None
 
 
 def _attention(query: Tensor, key: Tensor, value: Tensor) -> Tensor:
     if query.requires_grad and query.is_cpu:  # the CPU's fused kernel has a slow backward pass
-        with torch.autocast("cpu", enabled=False):
-            scores = (query.float() * query.size(-1) ** -0.5) @ key.float().mT
-            return (scores.softmax(-1) @ value.float()).to(value.dtype)
+        return ((query * query.size(-1) ** -0.5) @ key.mT).softmax(-1) @ value
     return scaled_dot_product_attention(query, key, value)
 
 
@@ -73,9 +74,19 @@ class PairEncoder(nn.Module):
         self.first_position = getattr(self.backbone.embeddings, "padding_idx", -1) + 1
         self.reply_type = min(1, getattr(self.backbone.config, "type_vocab_size", 1) - 1)
         self.backbone.get_input_embeddings().requires_grad_(False)
+        layers = next(module for module in self.backbone.modules() if isinstance(module, nn.ModuleList))
+        if frozen := layers[: int(config.frozen_share * len(layers))]:
+            frozen.requires_grad_(False)
+            self.backbone.embeddings.requires_grad_(False)  # or the backward pass would still cross those layers
         for module in self.backbone.modules():
             if isinstance(module, nn.Dropout):
                 module.p = 0.0
+
+    def serve_on(self, device: torch.device) -> None:
+        """It can be neither trained nor saved after this."""
+        if has_fast_integers(device):
+            quantise(self.backbone, fast_dtype(device))
+        self.to(fast_dtype(device))
 
     def forward(self, pairs: Sequence[Pair]) -> Tensor:
         segments, of_pair = self._lay_out(pairs)

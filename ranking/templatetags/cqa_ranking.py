@@ -4,7 +4,8 @@ from typing import Any
 from django import template
 from django.template import Context
 
-from cqa_plugin.models import KnownThread, Label, Mark
+from cqa_plugin import jobs
+from cqa_plugin.models import KnownThread, Label
 from cqa_plugin.web import next_poll
 from ranking.display import Shown, arrange
 from ranking.models import KIND, ReplyLabel
@@ -35,7 +36,7 @@ def watcher(thread: KnownThread | None, polls: int = 0) -> dict[str, Any]:
     """Brings labels to the open page while the thread is being scored."""
     return {
         "thread": thread,
-        "is_scoring": Mark.objects.filter(kind=KIND, thread=thread).exists(),
+        "is_scoring": thread is not None and jobs.is_marked(KIND, thread),
         **next_poll(polls),
     }
 

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.running.site import ROOT
+from benchmarks.processes import ROOT
 from tests.support import command
 
 pytestmark = pytest.mark.once

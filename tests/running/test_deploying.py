@@ -12,9 +12,9 @@ from urllib.request import Request, urlopen
 import pytest
 import yaml
 
+from benchmarks.processes import ROOT, eventually, is_listening
 from ml import toy
 from ml.formats import threads as threads_format
-from tests.running.site import ROOT, eventually, is_listening
 from tests.support import GOOD, PASSWORD
 
 pytestmark = pytest.mark.once

@@ -1,16 +1,14 @@
 """Web and workers as separate machines would run them, sharing only Postgres, Redis and S3. Then things die."""
 
 import sys
-from contextlib import closing
 
 import boto3
-import psycopg2
 import pytest
 
+from benchmarks.processes import eventually, free_port, is_listening
 from ml import toy
 from ml.formats import threads as threads_format
 from tests.ranking.test_retraining import STRICTER
-from tests.running.site import eventually, free_port, is_listening
 from tests.support import GOOD
 
 pytestmark = pytest.mark.once
@@ -25,16 +23,6 @@ loop.CHECKPOINT_SECONDS, jobs.FIRST_LEASE = 0, datetime.timedelta(seconds=3)
 config.FURTHER_TRAINING |= {"learning_rate": 1e-2, "epochs": 6}
 app.worker_main(["worker", "--pool=solo", "--without-mingle", "--queues", sys.argv[1]])
 """
-
-
-def sql(site, statement):
-    with (
-        closing(psycopg2.connect(site.environment["DATABASE_URL"])) as connection,
-        connection,
-        connection.cursor() as cursor,
-    ):
-        cursor.execute(statement)
-        return cursor.fetchone()[0] if cursor.description else None
 
 
 def worker(site, queues):
@@ -62,14 +50,14 @@ def test_training_and_batch_scoring_outlive_their_workers_and_the_broker(product
     threads_format.write(threads, site.folder / "old.jsonl")
     site.create_admin()
     site.manage("import_forum", site.folder / "old.jsonl")
-    sql(site, "DELETE FROM cqa_plugin_trainingrun")
+    site.sql("DELETE FROM cqa_plugin_trainingrun")
     site.python("gunicorn", "--bind", f"127.0.0.1:{site.port}", "--no-control-socket", "cqa_site.wsgi")
     site.python("celery", "--app", "cqa_site", "beat")
     worker(site, "score,default")
     eventually(lambda: is_listening(site.port))
 
     def left_to_score():
-        return sql(site, "SELECT count(*) FROM cqa_plugin_mark WHERE kind = 'ranking' AND priority = 1")
+        return site.sql("SELECT count(*) FROM cqa_plugin_mark WHERE kind = 'ranking' AND priority = 1")
 
     trainer = worker(site, "train")
     eventually(lambda: 0 < left_to_score() < 400)
@@ -81,7 +69,7 @@ def test_training_and_batch_scoring_outlive_their_workers_and_the_broker(product
     eventually(lambda: site.api(run)["progress"] > 0.1)
     site.kill(trainer)
     site.kill(site.redis)
-    sql(site, "UPDATE cqa_plugin_trainingrun SET heartbeat_at = now() - interval '2 minutes'")
+    site.sql("UPDATE cqa_plugin_trainingrun SET heartbeat_at = now() - interval '2 minutes'")
     assert site.api(run)["status"] == "queued"
     site.api("questions", title="Posted while the broker is down")
 
@@ -89,9 +77,9 @@ def test_training_and_batch_scoring_outlive_their_workers_and_the_broker(product
     assert site.label_of(GOOD) == "good"
     worker(site, "train")
     eventually(lambda: site.api(run)["status"] == "succeeded")
-    assert "Resuming epoch" in sql(site, "SELECT log FROM cqa_plugin_trainingrun")
+    assert "Resuming epoch" in site.sql("SELECT log FROM cqa_plugin_trainingrun")
     assert site.label_of(GOOD) == "bad"
     eventually(
-        lambda: sql(site, "SELECT count(*) = 0 FROM cqa_ranking_replylabel WHERE model_version IS DISTINCT FROM 1")
+        lambda: site.sql("SELECT count(*) = 0 FROM cqa_ranking_replylabel WHERE model_version IS DISTINCT FROM 1")
     )
     assert len(list(bucket.objects.filter(Prefix="models/ranking/"))) == 3

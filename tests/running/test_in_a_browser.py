@@ -4,10 +4,10 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from benchmarks.processes import eventually
 from ml import toy
 from ml.formats import threads as threads_format
 from tests.cqa_site.test_writing import picture
-from tests.running.site import eventually
 from tests.support import BAD, GOOD, PASSWORD, TITLE
 
 pytestmark = pytest.mark.once

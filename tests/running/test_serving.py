@@ -7,7 +7,7 @@ from urllib.request import urlopen
 
 import pytest
 
-from tests.running.site import ROOT, eventually, is_listening
+from benchmarks.processes import ROOT, eventually, is_listening
 from tests.support import GOOD
 
 pytestmark = pytest.mark.once

@@ -1,17 +1,19 @@
-from collections.abc import Mapping
-from datetime import datetime, timedelta
+from collections.abc import Iterable, Mapping
+from datetime import date, datetime
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 from django import template
-from django.core.cache import caches
-from django.urls import reverse
+from django.db.models import QuerySet
 from django.utils import formats, timezone
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
-from django.utils.timesince import timesince
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
+from cqa_plugin.prepared import prepared
 from cqa_site.accounts.models import User
+from cqa_site.addresses import address
 from cqa_site.exchange.models import Origin
 from cqa_site.forum import tags
 from cqa_site.forum.models import Post, Tag
@@ -25,14 +27,20 @@ POPULAR_TAGS = 16
 
 @register.filter
 def when(moment: datetime) -> SafeString:
-    age = timezone.now() - moment
-    if age < timedelta(minutes=1):
-        text = _("just now")
-    elif age < timedelta(days=14):
-        text = _("%(time)s ago") % {"time": timesince(moment, depth=1)}
-    else:
-        text = formats.date_format(timezone.localtime(moment))
-    return format_html('<time datetime="{0}" title="{0}">{1}</time>', moment.isoformat(timespec="seconds"), text)
+    """The same whenever it is rendered, so that it can be kept. The browser words a recent one as an age."""
+    day = _date(timezone.localdate(moment), get_language())
+    return format_html('<time datetime="{0}" title="{0}">{1}</time>', moment.isoformat(timespec="seconds"), day)
+
+
+@lru_cache(maxsize=10_000)
+def _date(day: date, _language: str) -> str:
+    return formats.date_format(day)
+
+
+@register.simple_tag
+def tag_links(shown: Iterable[Tag]) -> SafeString:
+    links = ((tag.get_absolute_url(), tag.name) for tag in shown)
+    return format_html_join("", '<a class="tag" href="{}">{}</a>', links)
 
 
 @register.simple_tag
@@ -53,23 +61,19 @@ def member(user: User | None, guest_name: str = "") -> SafeString:
 
 @register.simple_tag
 def unread_count(user: User) -> int:
-    return inbox.of(user).filter(read_at=None)[:99].count()
+    return inbox.unread_count(user)
 
 
 @register.simple_tag
-def popular_tags() -> list[Tag]:
-    """Which are popular is remembered for a while, but whether each may be shown is not."""
-    ids = caches["local"].get("popular-tags") or []
-    if not ids:
-        ids = list(tags.by_use().values_list("pk", flat=True)[:POPULAR_TAGS])
-        caches["local"].set("popular-tags", ids, 300 if len(ids) == POPULAR_TAGS else 0)
-    return sorted(tags.in_use().filter(pk__in=ids), key=lambda tag: ids.index(tag.pk))
+@prepared
+def popular_tags() -> QuerySet[Tag]:
+    return tags.by_use()[:POPULAR_TAGS]
 
 
 @register.simple_tag(takes_context=True)
 def place(context: template.Context, url_name: str, title: str, waiting: int = 0) -> SafeString:
     """A link in a row of tabs, with how much is waiting there."""
-    url = reverse(url_name)
+    url = address(url_name)
     current = mark_safe(' aria-current="page"') if context["request"].path == url else ""
     badge = format_html(' <span class="new">{}</span>', waiting) if waiting else ""
     return format_html('<a href="{}"{}>{}{}</a>', url, current, title, badge)
@@ -86,3 +90,4 @@ def credit(origins: Mapping[int, Origin], post: Post) -> str:
 
 
 register.filter("plain", plain_text)
+register.simple_tag(address)

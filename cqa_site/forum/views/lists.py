@@ -8,13 +8,16 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
+from cqa_plugin.web import capped_count
 from cqa_site.accounts.access import moderates, signed_in
 from cqa_site.accounts.models import User
 from cqa_site.community.paging import page_of
-from cqa_site.forum import listing, tags
+from cqa_site.forum import fragments, listing, tags
 from cqa_site.forum.models import Kind, Post, Question, QuestionQuerySet, Tag
+from cqa_site.forum.rows import rows_of
 
 COMPLETIONS = 8
+LATEST_REPLIES = 200  # that a member's subjects are taken from
 
 
 def questions(request: HttpRequest) -> HttpResponse:
@@ -54,14 +57,14 @@ def profile(request: HttpRequest, username: str) -> HttpResponse:
     )
     shows_questions = request.GET.get("tab") == "questions"
     posts = Post.objects.public().filter(author=member)
-    listed = posts.filter(kind=Kind.OPENING if shows_questions else Kind.REPLY).select_related("question")
-    subjects = Tag.objects.filter(questions__in=posts.filter(kind=Kind.REPLY).values("question"))
+    asked, replies = (posts.filter(kind=kind).order_by("-created_at", "-id") for kind in (Kind.OPENING, Kind.REPLY))
+    subjects = Tag.objects.filter(questions__in=list(replies.values_list("question", flat=True)[:LATEST_REPLIES]))
     context = {
         "member": member,
         "shows_questions": shows_questions,
-        "page": page_of(request, listed.order_by("-created_at")),
-        "counts": dict(posts.values_list("kind").annotate(Count("pk"))),
-        "subjects": subjects.annotate(uses=Count("questions")).order_by("-uses", "name")[:12],
+        "page": page_of(request, (asked if shows_questions else replies).select_related("question")),
+        "counts": {"opening": capped_count(asked), "reply": capped_count(replies)},
+        "subjects": subjects.annotate(answered=Count("questions")).order_by("-answered", "name")[:12],
     }
     return render(request, "forum/profile.html", context)
 
@@ -69,5 +72,7 @@ def profile(request: HttpRequest, username: str) -> HttpResponse:
 def _list(request: HttpRequest, chosen: QuestionQuerySet, **context: Any) -> HttpResponse:
     tab = request.GET.get("tab", "")
     tab = tab if tab in listing.TABS else "newest"
-    page = page_of(request, listing.in_order(chosen.listed(), tab))
-    return render(request, "forum/list.html", {"page": page, "tab": tab, "tabs": listing.TABS.items(), **context})
+    page = page_of(request, listing.in_order(chosen, tab))
+    rows, is_hit = rows_of([each.id for each in page.items])
+    context |= {"page": page, "rows": rows.values(), "tab": tab, "tabs": listing.TABS.items()}
+    return fragments.with_status(render(request, "forum/list.html", context), is_hit=is_hit)

@@ -5,41 +5,40 @@ from itertools import pairwise
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from cqa_site.accounts.access import signed_in
 from cqa_site.community.paging import page_of
-from cqa_site.exchange import credits
-from cqa_site.forum import differences, discovery, reading
-from cqa_site.forum.access import get_post, get_question
-from cqa_site.forum.models import Question, Revision
+from cqa_site.forum import differences, fragments, reading
+from cqa_site.forum.access import find_public, get_post, get_question
+from cqa_site.forum.models import Revision
+from cqa_site.forum.thread_parts import Standing, parts_of, standing_of
 from cqa_site.notifications import inbox
-from cqa_site.search import finding
+from cqa_site.search import likeness
 from ranking.display import TABS
 
 
 def thread(request: HttpRequest, question_id: int, slug: str = "") -> HttpResponse:
-    viewer, question = request.user, get_question(request.user, question_id)
+    viewer, known = request.user, reading.known_thread(question_id)
+    question = get_question(viewer, question_id)
     if slug != question.slug:
         query = request.GET.urlencode()
         # Not permanent: a browser would remember it, and loop if the title were changed back.
         return redirect(question.get_absolute_url() + (f"?{query}" if query else ""))
     tab = request.GET.get("tab", "")
     tab = tab if tab in TABS else "best"
-    read = reading.read(viewer, question, tab)
+    standing = standing_of(viewer, question) if viewer.is_authenticated else Standing()
+    parts, is_hit = parts_of(request, question, known, standing, tab)
+    if standing.has_unread:
+        inbox.mark_read(signed_in(request), question)
     context = {
         "question": question,
-        "reading": read,
-        "tab": tab,
-        "tabs": TABS.items(),
-        "related": finding.related(question),
+        "known": known,
+        "parts": parts,
+        "standing": standing,
+        "related": likeness.related(question),
         "duplicate_of": question.duplicate_of_id
-        and Question.objects.public().filter(pk=question.duplicate_of_id).first(),
-        "credits": credits.for_thread(question),
-        "structured_data": discovery.structured_data(question, read),
+        and find_public([question.duplicate_of_id]).get(question.duplicate_of_id),
     }
-    if viewer.is_authenticated:
-        inbox.mark_read(viewer, question=question)
-        context["is_following"] = question.followers.filter(pk=viewer.pk).exists()
-        context["is_bookmarked"] = question.bookmarked_by.filter(pk=viewer.pk).exists()
-    return render(request, "forum/thread.html", context)
+    return fragments.with_status(render(request, "forum/thread.html", context), is_hit=is_hit)
 
 
 def permalink(request: HttpRequest, post_id: int) -> HttpResponse:

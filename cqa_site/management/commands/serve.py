@@ -9,12 +9,12 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
 
 from cqa_plugin.tasks import has_wanted_device
+from cqa_site import services
 from cqa_site.accounts import links
 from cqa_site.accounts.models import User
 from cqa_site.data_folder import PROJECT
-from cqa_site.supervisor import Service, Supervisor
-
-LOOPBACK = "127.0.0.1"
+from cqa_site.services import LOOPBACK
+from cqa_site.supervisor import Supervisor
 
 
 class Command(BaseCommand):
@@ -39,14 +39,14 @@ class Command(BaseCommand):
         greeting += self._ways_in(url if is_default_url else settings.CQA_ORIGIN)
         connection.close()
         with Supervisor() as supervisor:
-            web = _web_server(port)
+            web = services.web_server(port)
             supervisor.start(web)
             while not _answers(port):
                 if web.has_ended:
                     raise CommandError("The web server did not start.")
                 if supervisor.stopping.wait(0.05):
                     return
-            for service in _workers():
+            for service in services.workers():
                 supervisor.start(service)
             self.stdout.write("\n".join(greeting))
             self.stdout.flush()
@@ -66,30 +66,6 @@ class Command(BaseCommand):
         if User.objects.filter(is_superuser=True).exists():
             return []
         return [f"Create the admin with this one-time link: {origin}{links.setup_path()}"]
-
-
-def _web_server(port: int) -> Service:
-    options = f"--bind {LOOPBACK}:{port} --workers 2 --threads 4 --preload --graceful-timeout 2 --log-level warning"
-    return Service("web server", ["gunicorn", *options.split(), "--no-control-socket", "cqa_site.wsgi"])
-
-
-def _workers() -> list[Service]:
-    def celery(arguments: str) -> list[str]:
-        return f"celery --quiet --app cqa_site {arguments} --loglevel warning".split()
-
-    def worker(queue: str) -> list[str]:
-        return celery(
-            f"worker --pool solo --queues {queue} --hostname {queue}@%h "
-            "--without-gossip --without-mingle --without-heartbeat"
-        )
-
-    return [
-        # One thread and a higher priority, so that live labels stay quick while training wants every core.
-        Service("score worker", worker("score"), {"OMP_NUM_THREADS": "1"}),
-        Service("train worker", worker("train"), {"OMP_WAIT_POLICY": "PASSIVE"}, niceness=10),
-        Service("mail worker", worker("default"), niceness=5),
-        Service("scheduler", celery("beat"), niceness=5),
-    ]
 
 
 def _answers(port: int) -> bool:

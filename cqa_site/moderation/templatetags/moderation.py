@@ -8,4 +8,4 @@ register = template.Library()
 
 @register.simple_tag
 def flagged_count(moderator: User) -> int:
-    return flags.waiting(moderator)[:99].count()
+    return flags.waiting_count(moderator)

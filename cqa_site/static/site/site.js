@@ -15,6 +15,17 @@ function closeMenus(except) {
   }
 }
 
+const AGES = Object.entries({ day: 86_400_000, hour: 3_600_000, minute: 60_000 });
+
+function showAges() {
+  const wording = new Intl.RelativeTimeFormat(document.documentElement.lang, { numeric: "auto" });
+  for (const time of document.querySelectorAll("time")) {
+    const age = Date.now() - Date.parse(time.dateTime);
+    const [unit, length] = AGES.find(([, length]) => age >= length) ?? ["second", Infinity];
+    if (age < 14 * AGES[0][1]) time.textContent = wording.format(-Math.floor(age / length), unit);
+  }
+}
+
 function tell(text) {
   const notice = Object.assign(document.createElement("p"), { className: "notice error floating", textContent: text });
   document.getElementById("notices").replaceChildren(notice);
@@ -52,3 +63,5 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
 
 addEventListener("hashchange", unfoldTarget);
 unfoldTarget();
+showAges();
+document.addEventListener("htmx:afterSwap", showAges);

@@ -1,5 +1,6 @@
 from argparse import ArgumentParser
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -7,13 +8,10 @@ from django.core.management import CommandError
 
 from cqa_plugin import commands
 from ml.formats import read_threads
-from ml.labels.examples import to_examples
 from ml.records import Thread
 
 if TYPE_CHECKING:
     from ml.labels.labeller import Labeller
-
-BATCH_THREADS = 64
 
 
 class Command(commands.Command):
@@ -41,24 +39,23 @@ class Command(commands.Command):
         raise CommandError("The starter is turned off and no model has been promoted. Name one with --model.")
 
     def _lines(self, threads: list[Thread], folder: Path | None) -> Iterator[dict[str, Any]]:
-        model, kept = self._labeller(folder), _VectorsInMemory()
-        examples = to_examples(threads, model.history_replies)
+        model = self._labeller(folder)
         with self.progress_bar() as bar:
-            for start in bar.track(range(0, len(threads), BATCH_THREADS), description="Labelling"):
-                batch = slice(start, start + BATCH_THREADS)
-                for thread, predictions in zip(threads[batch], model.predict(examples[batch], kept), strict=True):
-                    for reply, prediction in zip(thread.replies, predictions, strict=True):
-                        yield {"thread": thread.id, "reply": reply.id, **prediction._asdict()}
+            task = bar.add_task("Labelling", total=sum(len(thread.replies) for thread in threads))
+            labelled = model.label(threads, store=_Counting(lambda encoded: bar.advance(task, encoded)))
+        for thread, predictions in zip(threads, labelled, strict=True):
+            for reply, prediction in zip(thread.replies, predictions, strict=True):
+                yield {"thread": thread.id, "reply": reply.id, **prediction._asdict()}
 
 
-class _VectorsInMemory:
-    """A reply is needed again as its author's history."""
+@dataclass
+class _Counting:
+    """A store that keeps no vectors, and only tells how many were made."""
 
-    def __init__(self) -> None:
-        self.vectors: dict[str, bytes] = {}
+    tell: Callable[[int], None]
 
     def get(self, digests: Collection[str]) -> Mapping[str, bytes]:
-        return {digest: self.vectors[digest] for digest in digests if digest in self.vectors}
+        return {}
 
     def put(self, vectors: Mapping[str, bytes]) -> None:
-        self.vectors.update(vectors)
+        self.tell(len(vectors))
