@@ -29,7 +29,7 @@ class Askbot(Processes):
         if not found.exists():
             self._install(new_database(postgres, "bench_askbot"))
             with threads.open() as lines:
-                command = [self.programs / "python", "-P", ROOT / "benchmarks/askbot_threads.py"]
+                command: list[str | Path] = [self.programs / "python", "-P", ROOT / "benchmarks/askbot_threads.py"]
                 found.write_bytes(subprocess.check_output(command, stdin=lines, env=self.environment))
         return dict(json.loads(found.read_text().splitlines()[-1]))
 

@@ -130,7 +130,7 @@ def _in_copy(model: type[Model], field: Field, copy: int) -> Any:
         return Concat(column, Value(f"-{copy}"), output_field=CharField())
     if counted not in COPIED:
         return column
-    moved: Any = Cast(column, BigIntegerField()) + copy * STEPS.get(counted, POSTS)  # type: ignore[arg-type]
+    moved: Any = Cast(column, BigIntegerField()) + copy * STEPS.get(counted, POSTS)
     if counted is User and not field.primary_key:
         moved = Case(
             When(LessThanOrEqual(Cast(column, BigIntegerField()), REGULARS), Cast(column, BigIntegerField())),

@@ -55,22 +55,26 @@ def due(kind: str, priority: int) -> QuerySet[Mark]:
 
 def work(ability: Ability, priority: Priority) -> int:
     """Score marked threads for one turn, and return how many."""
+    kind, done, deadline = ability.kind, 0, time.monotonic() + TURN_SECONDS
     if priority == Priority.BULK:
         _mark_for_rescoring(ability)
-    done, deadline = 0, time.monotonic() + TURN_SECONDS
-    wants_warmth = priority == Priority.LIVE  # even with nothing to score, to find problems early too
-    while (is_due := due(ability.kind, priority).exists()) or wants_warmth:
-        if time.monotonic() > deadline or not ability.engine.prepare():
-            nudges.to_score(ability.kind, priority)
-            break
-        wants_warmth = False
-        if not is_due:
-            break
-        lease, thread_ids = _claim(ability.kind, priority)
+        if not due(kind, priority).exists():
+            return 0
+    has_passed_on = False
+    # A live worker prepares even with nothing to score, to be warm and to find problems early.
+    while ability.engine.prepare() and time.monotonic() < deadline:
+        lease, thread_ids = _claim(kind, priority)
+        if not has_passed_on and due(kind, priority).exists():
+            nudges.to_score(kind, priority)  # for an idle worker, or else for this one's next turn
+            has_passed_on = True
         try:
-            done += _score(ability, lease, thread_ids)
+            done += _score(ability, lease, thread_ids) if thread_ids else 0
         except Exception:  # the marks stay, and are tried one by one when the lease ends
-            logger.exception("Scoring threads %s for %s failed.", thread_ids, ability.kind)
+            logger.exception("Scoring threads %s for %s failed.", thread_ids, kind)
+        if not due(kind, priority).exists():
+            return done
+    if not has_passed_on:
+        nudges.to_score(kind, priority)
     return done
 
 

@@ -20,7 +20,7 @@ class Slot(Expression):
         super().__init__(Field())
         self.place = place
 
-    def as_sql(self, *_: Any) -> tuple[str, list[Any]]:
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
         return "%s", [self]
 
 
@@ -36,7 +36,8 @@ def prepared(build: Callable[Arguments, QuerySet[Any, Row]]) -> Callable[Argumen
         arguments: Any = [[next(slots) for _ in range(length)] if length else next(slots) for length in lengths]
         queryset = build(*arguments)  # type: ignore[call-arg]
         compiler = queryset.query.get_compiler(queryset.db)
-        return queryset, compiler, *compiler.as_sql()
+        sql, params = compiler.as_sql()
+        return queryset, compiler, sql, params
 
     @wraps(build)
     def run(*arguments: Any) -> list[Row]:

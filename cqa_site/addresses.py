@@ -16,4 +16,4 @@ def _address(_prefix: str, name: str, *arguments: object) -> str:
 
 
 class StaticFiles(StaticFilesStorage):
-    url = lru_cache(StaticFilesStorage.url)  # type: ignore[assignment]
+    url = lru_cache(StaticFilesStorage.url)

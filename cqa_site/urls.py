@@ -3,6 +3,7 @@ from django.urls import include, path
 
 from cqa_site.api.metrics import Metrics
 
+handler500 = "cqa_site.community.outages.server_error"
 urlpatterns = [
     path("", include("cqa_site.forum.urls")),
     path("", include("cqa_site.search.urls")),

@@ -14,6 +14,7 @@ from pygments.lexers import get_lexer_by_name
 from pygments.token import STANDARD_TYPES
 from pygments.util import ClassNotFound
 
+from ml.markup_limits import TooIntricate, bound, check_nesting
 from ml.records import Format
 
 HIGHLIGHT_PREFIX = "hl-"
@@ -57,6 +58,7 @@ def _markdown(highlighted: bool) -> MarkdownIt:
     markdown = MarkdownIt("commonmark", options).enable(["table", "strikethrough", "linkify"])
     markdown.linkify.set({"fuzzy_link": False})  # type: ignore[union-attr]  # or setup.py would be a link
     markdown.core.ruler.push("mentions", _link_mentions)
+    bound(markdown)
     return markdown
 
 
@@ -68,15 +70,26 @@ _cleaner = nh3.Cleaner(
 )
 
 
-def unsafe_html(
-    body: str, body_format: Format, *, highlighted: bool = False, profile_of: Profiles | None = None
-) -> str:
-    if body_format == "markdown":
-        return str(_markdown(highlighted).render(body, {"profile_of": profile_of}))
+def safe_html(body: str, body_format: Format, profile_of: Profiles | None = None) -> str:
+    """Raises TooIntricate, for a text whose author can still change it."""
+    return _cleaner.clean(_html(body, body_format, True, profile_of))
+
+
+def stored_html(body: str, body_format: Format) -> str:
+    """Safe too. For a post that was written elsewhere and cannot be refused: if too intricate, it is shown as text."""
+    return _cleaner.clean(unsafe_html(body, body_format, highlighted=True))
+
+
+def unsafe_html(body: str, body_format: Format, *, highlighted: bool = False) -> str:
+    try:
+        return _html(body, body_format, highlighted, None)
+    except TooIntricate:
+        return _html(body, "text", highlighted, None)
+
+
+def _html(body: str, body_format: Format, highlighted: bool, profile_of: Profiles | None) -> str:
     if body_format == "text":
         return "<p>" + escape(body.strip()).replace("\n", "<br>") + "</p>"
-    return body
-
-
-def safe_html(body: str, body_format: Format, profile_of: Profiles | None = None) -> str:
-    return _cleaner.clean(unsafe_html(body, body_format, highlighted=True, profile_of=profile_of))
+    html = body if body_format == "html" else str(_markdown(highlighted).render(body, {"profile_of": profile_of}))
+    check_nesting(html)
+    return html

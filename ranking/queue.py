@@ -10,7 +10,7 @@ from django.db.models.functions import Greatest
 from django.utils.translation import gettext as _
 
 from cqa_plugin.host import Viewer, get_host
-from ml.markup import safe_html
+from ml.markup import stored_html
 from ml.records import Post, Thread
 from ranking.models import Decision, ReplyLabel
 
@@ -52,7 +52,7 @@ class Item:
         }
 
     def _shown(self, post: Post) -> dict[str, object]:
-        return {"html": safe_html(post.body, post.format), "post": post, "by_asker": self.thread.is_by_asker(post)}
+        return {"html": stored_html(post.body, post.format), "post": post, "by_asker": self.thread.is_by_asker(post)}
 
 
 def scopes_of(moderator: Viewer) -> Collection[str]:

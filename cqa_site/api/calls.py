@@ -96,4 +96,4 @@ def cancel_run(admin: User, run_id: int) -> None:
 
 def _entry(viewer: Viewer, post: Post) -> reading.Entry:
     known = reading.known_thread(post.question_id)
-    return reading.Entry(post, label=known and display.one_reply(known, viewer, str(post.pk)))
+    return reading.Entry(post, label=display.one_reply(known, viewer, str(post.pk)) if known else None)

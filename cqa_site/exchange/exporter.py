@@ -21,20 +21,14 @@ STARTS_A_FORMULA = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 def threads() -> Iterator[Thread]:
     ids = iter(list(get_host().thread_ids()))
     while batch := list(islice(ids, 200)):
-        origins = (
-            Origin.objects.filter(post__question__in=map(int, batch))
-            .select_related("source", "post")
-            .defer("post__body", "post__html")
-        )
-        credit = {
-            (each.post.kind == Kind.OPENING, each.post.question_id if each.post.kind == Kind.OPENING else each.pk): each
-            for each in origins
-        }
+        origins = Origin.objects.filter(post__question__in=map(int, batch)).select_related("source")
+        of_posts = origins.in_bulk()
+        of_questions = dict(origins.filter(post__kind=Kind.OPENING).values_list("post__question", "pk"))
         for thread in with_confirmed_labels(get_host().load_threads(batch)):
             comments = [comment for post in thread.commentable for comment in post.comments]
             for post in (*thread.commentable, *comments):
                 post.author = post.author and post.author_name  # a name means something elsewhere, and an id does not
-                if origin := credit.get((post is thread, int(post.id))):
+                if origin := of_posts.get(of_questions.get(int(post.id)) if post is thread else int(post.id)):
                     post.url, post.licence = origin.link or None, origin.licence or None
             yield thread
 

@@ -77,7 +77,10 @@ def import_forum(path: Path, options: Options, progress: Callable[[int, int | No
     if not options.dry_run:
         refresh_statistics()
         relinking.link_duplicates(source, report.notes)
-        relinking.Relinker(source, options.uploads, report.notes).run()
+        relinker = relinking.Relinker(source, options.uploads, report.notes)
+        if has_moved or options.uploads:
+            relinker.look_again()
+        relinker.run()
         report.skipped["members who wrote none of these posts"] += claims.offer(source, addresses)
         if not source.site_url and source.origins.filter(url__startswith="/").exists():
             report.advice.append("Run it again with --site-url to link each post to its original, as CC BY-SA asks.")

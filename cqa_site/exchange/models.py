@@ -30,6 +30,7 @@ class Origin(models.Model):
     licence = models.TextField(default="")
     duplicate_of = models.TextField(default="")  # until that thread is here
     has_old_links = models.BooleanField(default=False)
+    was_relinked = models.BooleanField(default=False)  # some of its links are this site's already
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=["thread", "source", "key"], name="cqa_one_origin"),)

@@ -9,14 +9,15 @@ from urllib.parse import unquote, urljoin, urlsplit
 from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.db import transaction
-from django.urls import reverse
+from django.db.models import Q
+from django.urls import get_script_prefix, reverse
 
 from cqa_site.exchange import old_addresses
 from cqa_site.exchange.models import Origin, Source
 from cqa_site.forum import content, uploads
 from cqa_site.forum.announcing import announce_many
-from cqa_site.forum.models import Post, Question
-from ml.markup import safe_html
+from cqa_site.forum.models import Post, Question, Upload
+from ml.markup import stored_html
 
 BATCH = 200
 
@@ -41,22 +42,31 @@ class Relinker:
                 self.files[file.name].append(file)
         self.brought: dict[Path, str] = {}
 
+    def look_again(self) -> None:
+        """At the posts of earlier runs, which did not know the old address or have the uploads."""
+        has_links = Q(post__html__contains="href=") | Q(post__html__contains="src=")
+        self.source.origins.filter(has_links, has_old_links=False).update(has_old_links=True, was_relinked=True)
+
     def run(self) -> None:
-        """A post is rewritten once, since a new address can look like an old one."""
         waiting = self.source.origins.filter(has_old_links=True).order_by("pk").values_list("pk", flat=True)
         while ids := list(waiting[:BATCH]):
             with transaction.atomic():
-                posts = Post.objects.filter(pk__in=ids, version=1).select_for_update()
+                posts = (
+                    Post.objects.filter(pk__in=ids, version=1).select_related("origin").select_for_update(of=["self"])
+                )
                 announce_many({post.question_id for post in posts if self._rewrite(post)})
                 Origin.objects.filter(pk__in=ids).update(has_old_links=False)
 
     def _rewrite(self, post: Post) -> bool:
-        moves = {old: new for old in set(content.Content(post.body, post.html).addresses) if (new := self._moved(old))}
+        addresses = set(content.Content(post.body, post.html).addresses)
+        if post.origin.was_relinked:  # a new address can look like an old one
+            addresses = {address for address in addresses if not _is_ours(address)}
+        moves = {old: new for old in addresses if (new := self._moved(old))}
         if moves:
             spellings = moves | {escape(old, quote=False): new for old, new in moves.items()}
             whole_address = rf"(?<![\w/.:-])({'|'.join(map(re.escape, spellings))})(?=[\s\"'<>)]|[.,;]?(\s|$))"
             body = re.sub(whole_address, lambda old: _in_place_of(old, spellings[old[1]], post.format), post.body)
-            Post.objects.filter(pk=post.pk).update(body=body, html=safe_html(body, post.format))  # type: ignore[arg-type]
+            Post.objects.filter(pk=post.pk).update(body=body, html=stored_html(body, post.format))  # type: ignore[arg-type]
         return bool(moves)
 
     def _moved(self, address: str) -> str | None:
@@ -88,6 +98,12 @@ class Relinker:
                 self.notes["uploads that are too large, damaged or of a kind not allowed"] += 1
                 self.brought[named[0]] = ""
         return self.brought[named[0]] if len(named) == 1 else None
+
+
+def _is_ours(address: str) -> bool:
+    if upload := uploads.ADDRESS.search(address):
+        return Upload.objects.filter(pk=upload[1]).exists()
+    return bool(re.fullmatch(rf"{re.escape(get_script_prefix())}[pq]/\d+/", address))
 
 
 def _in_place_of(old: re.Match[str], new: str, body_format: str) -> str:

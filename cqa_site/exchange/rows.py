@@ -20,7 +20,7 @@ from cqa_site.forum.announcing import announce
 from cqa_site.forum.models import TAG_LENGTH, Kind, Post, Question, Tag
 from cqa_site.search import index
 from ml import records
-from ml.markup import safe_html
+from ml.markup import stored_html
 from ranking.reviews import adopt_labels
 
 Place = tuple[str, str]  # a thread's id, and a post's key in it
@@ -56,6 +56,7 @@ class Batch:
     def __init__(self, source: Source, authors: Authors, threads: list[records.Thread]) -> None:
         self.source, self.authors, self.threads = source, authors, threads
         self.now = timezone.now()
+        self.fingerprints = {thread.id: fingerprint(thread) for thread in threads}  # before any is given a date
 
     @transaction.atomic
     def save(self) -> list[Entry]:
@@ -116,7 +117,7 @@ class Batch:
                 source_id=self.source.pk,
                 thread=entry.thread.id,
                 key=entry.key,
-                fingerprint="" if entry.key else fingerprint(entry.thread),
+                fingerprint="" if entry.key else self.fingerprints[entry.thread.id],
                 url=entry.record.url or "",
                 licence=entry.record.licence or "",
                 duplicate_of="" if entry.key else entry.thread.duplicate_of or "",
@@ -136,7 +137,7 @@ class Batch:
             guest_name="" if record.author else record.author_name or "",
             body=record.body,
             format=record.format,
-            html=safe_html(record.body, record.format),
+            html=stored_html(record.body, record.format),
             score=record.score,
             created_at=self._date(record, entry.thread),
         )

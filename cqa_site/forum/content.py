@@ -14,6 +14,7 @@ from cqa_site.community.limits import refuse_blocked
 from cqa_site.community.models import Community
 from cqa_site.forum.models import Kind, State
 from ml.markup import safe_html
+from ml.markup_limits import TooIntricate
 from ml.records import Format
 
 TITLE_LENGTH, BODY_LENGTH, COMMENT_LENGTH = 300, 100_000, 2_000
@@ -44,7 +45,11 @@ class Content:
 
 def render(body: str, body_format: str = "markdown") -> Content:
     content = Content(body.replace("\r\n", "\n").strip("\n").rstrip())
-    content.html = safe_html(content.body, cast(Format, body_format), content.profile_of)
+    try:
+        content.html = safe_html(content.body, cast(Format, body_format), content.profile_of)
+    except TooIntricate as error:
+        message = _("This markup is nested too deeply or repeats too much. Put it in a code block, or attach it.")
+        raise ValidationError(message) from error
     return content
 
 

@@ -82,7 +82,7 @@ def restore(user: User, post_id: int) -> None:
     if post.state == State.DELETED:
         if not (post.deleted_by_author or user.moderates):
             raise PermissionDenied(_("A moderator deleted this post, so only a moderator can restore it."))
-        set_state(post, content.first_state(user, content.render(post.body, post.format)))
+        set_state(post, content.first_state(user, content.Content(post.body, post.html)))
         if user != post.author:
             audit.record(user, Deed.RESTORE, post)
 

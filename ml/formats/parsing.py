@@ -11,20 +11,37 @@ from defusedxml.ElementTree import iterparse
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from ml.errors import BadFile
-from ml.records import Thread
+from ml.records import Post, Thread
 
+LONGEST_ID, HIGHEST_SCORE, YEARS = 200, 1_000_000, range(1900, 2201)
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _threads = TypeAdapter(list[Thread], config=ConfigDict(coerce_numbers_to_str=True))
 
 
 def to_thread(fields: dict[str, Any], where: str) -> Thread:
     try:
-        return _threads.validate_python([_storable(fields)])[0]
+        [thread] = _threads.validate_python([_storable(fields)])
+    except RecursionError as error:
+        raise BadFile(f"{where}: it is nested too deeply.") from error
     except ValidationError as error:
         first = error.errors()[0]
         name = ".".join(str(part) for part in first["loc"][1:])
         found = "" if first["type"] == "missing" else f" (found {str(first['input'])[:60]!r})"
         raise BadFile(f"{where}: {name}: {first['msg']}{found}.") from error
+    for post in (each for parent in thread.commentable for each in (parent, *parent.comments)):
+        if problem := _out_of_range(post):
+            raise BadFile(f"{where}: post {post.id[:60]}: {problem}.")
+    return thread
+
+
+def _out_of_range(post: Post) -> str:
+    if max(len(post.id), len(post.author or "")) > LONGEST_ID:
+        return f"an id or an author can have {LONGEST_ID} characters"
+    if abs(post.score) > HIGHEST_SCORE:
+        return f"the score {post.score} is beyond {HIGHEST_SCORE:,}"
+    if post.created_at and post.created_at.year not in YEARS:
+        return f"the year {post.created_at.year} is not between {YEARS[0]} and {YEARS[-1]}"
+    return ""
 
 
 def _storable(value: Any) -> Any:

@@ -11,13 +11,16 @@ from ml.files import replacing
 from ml.formats.parsing import to_json, to_thread
 from ml.records import Thread
 
+LONGEST_LINE = 50_000_000  # a small .gz can hold one without end
 CASELESS = ("label", "format")
 
 
 def read(path: Path) -> Iterator[Thread]:
     opener = gzip.open if path.suffix.lower() == ".gz" else open
     with opener(path, "rt", encoding="utf-8-sig") as lines:
-        for number, line in enumerate(lines, 1):
+        for number, line in enumerate(iter(lambda: lines.readline(LONGEST_LINE), ""), 1):
+            if len(line) == LONGEST_LINE:
+                raise BadFile(f"{path.name}, line {number}: a thread can have {LONGEST_LINE:,} characters.")
             if line.strip():
                 yield _thread(line, f"{path.name}, line {number}")
 

@@ -7,17 +7,18 @@ import pytest
 from django.template import Context, Template
 from django.utils import timezone
 
-from cqa_plugin import tasks
+from cqa_plugin import jobs, tasks
 from cqa_plugin.abilities import ABILITIES
-from cqa_plugin.models import Mark
+from cqa_plugin.models import KnownThread, Mark, Priority
 from cqa_site.forum.models import Post
 from ml import toy
 from ml.errors import BadModel
 from ml.labels import backbone as backbones
 from ml.labels.tbert import PairFeatures
+from ml.records import Reply, Thread
 from ranking.engine import LabelEngine
 from ranking.models import ReplyLabel
-from tests.support import BAD, GOOD, command, import_threads, work
+from tests.support import BAD, GOOD, TITLE, command, import_threads, work
 
 pytestmark = pytest.mark.usefixtures("starter")
 
@@ -61,10 +62,10 @@ def test_a_dead_workers_lease_runs_out(ana, bo):
     assert ana.replies(question)[0]["label"] == "good"
 
 
-def test_only_new_text_is_encoded(ana, admin, monkeypatch):
-    question, encoded, encode = ana.ask(), [], PairFeatures.encode
-    for number in range(30):
-        admin.reply(question, f"{GOOD} {number}")
+def test_only_new_text_is_encoded(admin, tmp_path, monkeypatch):
+    replies = [Reply(id=str(number), author=f"member{number % 9}", body=f"{GOOD} {number}") for number in range(199)]
+    import_threads([Thread(id="1", title=TITLE, replies=replies)], tmp_path)
+    [question], encoded, encode = admin.api("get", "questions")["results"], [], PairFeatures.encode
     work()
     monkeypatch.setattr(PairFeatures, "encode", lambda self, pairs: encoded.extend(pairs) or encode(self, pairs))
     admin.reply(question, BAD)
@@ -137,3 +138,14 @@ def test_the_template_tags_give_any_host_order_and_labels(rf, ana, bo):
     known, unknown = (page.render(Context(values | {"key": key})) for key in (question["id"], "other"))
     assert known.index("Good answer") < known.index(GOOD) < known.index(BAD) < known.index("Invite someone")
     assert " ".join(unknown.split()) == f"{BAD} {GOOD}"
+
+
+def test_batch_scoring_takes_recent_threads_first_and_then_the_oldest(db, tmp_path, monkeypatch):
+    import_threads(toy.forum(59), tmp_path)
+    engine, taken = ABILITIES["ranking"].engine, []
+    monkeypatch.setitem(jobs.BATCH_THREADS, Priority.BULK, 1)
+    monkeypatch.setattr(engine, "score", lambda ids: taken.extend(ids) or {})
+    monkeypatch.setattr(jobs, "TURN_SECONDS", 600)
+    work()
+    newest_first = list(KnownThread.objects.order_by("-active_at").values_list("id", flat=True))
+    assert taken == newest_first[:25] + newest_first[:24:-1]

@@ -216,3 +216,17 @@ def test_an_exports_links_and_images_work_on_the_next_site(settings, ana, tmp_pa
     page = ana.page(new_second.get_absolute_url())
     assert page.css_first(".prose img").attributes["src"] not in image
     assert [link.attributes["href"] for link in page.css(".prose a")] == [f"/q/{new_first.pk}/"] * 2
+
+
+def test_a_second_run_moves_the_links_and_uploads_that_the_first_could_not(tmp_path, visitor):
+    body = "[near](/questions/2/a) [far](https://old.example.org/questions/1/b) [notes](/files/notes.txt)"
+    threads = [Thread(id="2", title="Second"), Thread(id="1", title="First", body=body)]
+    (tmp_path / "files").mkdir()
+    (tmp_path / "files/notes.txt").write_text("Kept")
+    import_threads(threads, tmp_path)
+    for _ in range(2):
+        import_threads(threads, tmp_path, "--site-url", "https://old.example.org", "--uploads", tmp_path / "files")
+    [first] = visitor.api("get", "questions", search="first")["results"]
+    near, far, notes = (link.attributes["href"] for link in visitor.page(first["url"]).css(".prose a"))
+    assert [visitor.page(each).css_first("h1").text() for each in (near, far)] == ["Second", "First"]
+    assert notes.startswith("/uploads/")

@@ -8,6 +8,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -78,7 +79,10 @@ def edit(request: HttpRequest, post_id: int) -> HttpResponse:
 def preview(request: HttpRequest) -> HttpResponse:
     body_format = request.POST.get("format", "")
     body = request.POST.get("body", "")[: content.BODY_LENGTH]
-    return HttpResponse(content.render(body, body_format if body_format in ("html", "text") else "markdown").html)
+    try:
+        return HttpResponse(content.render(body, body_format if body_format in ("html", "text") else "markdown").html)
+    except ValidationError as refusal:
+        return HttpResponse(format_html('<p class="notice error">{}</p>', refusal.messages[0]))
 
 
 def _submit(request: HttpRequest, form: Form, write: Callable[..., Post]) -> HttpResponse | None:
