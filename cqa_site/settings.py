@@ -182,7 +182,7 @@ CELERY_BEAT_SCHEDULE = {
         "cqa_site.notifications.tasks.send_mail": 60,
         "cqa_site.forum.tasks.announce_tag_changes": 60,
         "cqa_site.exchange.tasks.resume_imports": 60,
-        "cqa_site.tasks.refresh_statistics": 3600,
+        "cqa_site.tasks.tidy_up": 3600,
     }.items()
 }
 

@@ -1,8 +1,10 @@
 from celery import shared_task
+from django.core.management import call_command
 
 from cqa_site import database
 
 
 @shared_task
-def refresh_statistics() -> None:
+def tidy_up() -> None:
+    call_command("clearsessions")
     database.refresh_statistics()

@@ -3,7 +3,8 @@ from django.urls import include, path
 
 from cqa_site.api.metrics import Metrics
 
-handler500 = "cqa_site.community.outages.server_error"
+handler400 = "cqa_site.community.failures.bad_request"
+handler500 = "cqa_site.community.failures.server_error"
 urlpatterns = [
     path("", include("cqa_site.forum.urls")),
     path("", include("cqa_site.search.urls")),

@@ -10,9 +10,10 @@ from experts.models import Invitation, Preferences
 
 def export(user: User) -> dict[str, Any]:
     account = ("username", "email", "about", "date_joined", "last_login", "reputation", "mail", "suspended_until")
-    post = ("id", "kind", "question", "question__title", "body", "format", "score", "state", "created_at")
+    post = ("id", "kind", "question", "body", "format", "score", "state", "created_at")
     tables = {
         "posts": Post.objects.filter(author=user).values(*post),
+        "questions": Question.objects.filter(author=user).values("id", "title"),
         "revisions": Revision.objects.filter(editor=user).values("post", "title", "body", "created_at"),
         "votes": Vote.objects.filter(user=user).values("post", "value"),
         "flags": Flag.objects.filter(user=user).values("post", "reason", "created_at"),

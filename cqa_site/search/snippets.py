@@ -1,37 +1,53 @@
 """The part of a text that a search matched, with the words marked."""
 
+import re
+from collections.abc import Iterator
+from html import escape
+
 import regex
-from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from cqa_site.search import terms
 from ml.text import UNSPACED, words
 
 LENGTH, LEAD = 240, 60
-LETTER = rf"[\w--[{UNSPACED}]]"
+LONGEST_ENDING = 5
+# Apart from a query's own pattern, since compiling them takes longer than the search.
+LETTERS = regex.compile(rf"[\w--[{UNSPACED}]]*", regex.V1)
+AFTER_A_LETTER = regex.compile(rf"(?<=[\w--[{UNSPACED}]])", regex.V1)
 
 
 class Marker:
     def __init__(self, query: str) -> None:
-        forms = [_forms(word) for word in set(words(query)) if terms.stem(word) not in terms.SAY_NOTHING]
-        self.pattern = regex.compile(f"({'|'.join(forms) or '(?!)'})", regex.IGNORECASE | regex.V1)
+        telling = {word for word in words(query) if terms.stem(word) not in terms.SAY_NOTHING}
+        forms = sorted(map(_form, telling), key=len, reverse=True)
+        self.roots = re.compile("|".join(forms) or "(?!)", re.IGNORECASE)
 
     def whole(self, text: str) -> SafeString:
-        parts = enumerate(self.pattern.split(text))
-        return mark_safe(
-            "".join(format_html("<mark>{}</mark>", part) if at % 2 else escape(part) for at, part in parts)
-        )
+        parts, done = [], 0
+        for start, end in self._spans(text):
+            parts += [escape(text[done:start]), "<mark>", escape(text[start:end]), "</mark>"]
+            done = end
+        return mark_safe("".join([*parts, escape(text[done:])]))
 
     def snippet(self, text: str) -> SafeString:
-        first = self.pattern.search(text)
-        start = max(0, first.start() - LEAD) if first else 0
-        if start:
+        first, _end = next(self._spans(text), (0, 0))
+        if start := max(0, first - LEAD):
             start = max(start, text.find(" ", start, start + LEAD // 2) + 1)
         return self.whole("…" * bool(start) + text[start : start + LENGTH] + "…" * (len(text) > start + LENGTH))
 
+    def _spans(self, text: str) -> Iterator[tuple[int, int]]:
+        for root in self.roots.finditer(text):
+            if terms.UNSPACED_CHARACTER.match(root[0]):
+                yield root.span()
+            elif not AFTER_A_LETTER.match(text, root.start()):
+                ending = LETTERS.match(text, root.end())[0]
+                if len(ending) <= (LONGEST_ENDING if len(root[0]) > 2 else 0):
+                    yield root.start(), root.end() + len(ending)
 
-def _forms(word: str) -> str:
+
+def _form(word: str) -> str:
     if terms.UNSPACED_CHARACTER.match(word):
-        return f"{regex.escape(word)}|(?<={regex.escape(word[0])}){regex.escape(word[-1])}"  # pairs overlap
-    root = terms.stem(word) if word.startswith(terms.stem(word)) else terms.stem(word)[:-1]  # as in "tri" for "try"
-    return rf"(?<!{LETTER}){regex.escape(root)}{LETTER}{{0,{5 if len(root) > 2 else 0}}}(?!{LETTER})"
+        return f"{re.escape(word)}|(?<={re.escape(word[0])}){re.escape(word[-1])}"  # pairs overlap
+    stem = terms.stem(word)
+    return re.escape(stem if word.startswith(stem) else stem[:-1])  # as in "tri" for "try"

@@ -29,8 +29,9 @@ def read(files: Iterable[Path], skipped: Counter[str]) -> Iterator[Thread]:
 def _topic(topic: dict[str, Any], skipped: Counter[str]) -> dict[str, Any] | None:
     everything = topic["post_stream"]["posts"]
     posts = [post for post in everything if post["post_type"] == REGULAR_POST]
-    if topic.get("archetype") == "private_message" or not posts or topic.get("deleted_at") or _is_withdrawn(posts[0]):
-        skipped["private, deleted or empty topics"] += 1
+    is_public = topic.get("archetype") != "private_message" and topic.get("visible", True)
+    if not is_public or not posts or topic.get("deleted_at") or _is_withdrawn(posts[0]):
+        skipped["private, unlisted, deleted or empty topics"] += 1
         return None
     skipped += Counter(
         {

@@ -35,7 +35,7 @@ class _Dump:
         database.execute("CREATE TABLE rows (kind, parent, created, row)")
         database.execute("CREATE TABLE users (id PRIMARY KEY, name)")
         insert = "INSERT INTO rows VALUES (?, ?, ?, ?)"
-        database.executemany(insert, (_stored(row, row.get("PostTypeId", ""), "ParentId") for row in _rows(posts)))
+        database.executemany(insert, (_stored(row, _kind(row), "ParentId") for row in _rows(posts)))
         database.executemany(insert, (_stored(row, "comment", "PostId") for row in _rows(beside.get("comments.xml"))))
         duplicates = (row for row in _rows(beside.get("postlinks.xml")) if row.get("LinkTypeId") == DUPLICATE)
         database.executemany(insert, (_stored(row, "duplicate", "PostId") for row in duplicates))
@@ -68,7 +68,7 @@ class _Dump:
 
     def left_over(self) -> Counter[str]:
         causes = {ANSWER: "answers to a missing question", "comment": "comments on a missing post"}
-        causes["duplicate"] = "duplicate marks on a missing question"
+        causes |= {"duplicate": "duplicate marks on a missing question", "deleted": "deleted posts"}
         left: Counter[str] = Counter()
         for kind, count in self.database.execute("SELECT kind, count(*) FROM rows GROUP BY kind"):
             left[causes.get(kind, "posts that are neither question nor answer")] += count - self.used[kind]
@@ -100,6 +100,10 @@ def _rows(path: Path | None) -> Iterator[Row]:
             if "Id" not in element.attrib:
                 raise BadFile(f"{path.name}, row {number}: there is no Id.")
             yield element.attrib
+
+
+def _kind(post: Row) -> str:
+    return "deleted" if post.get("DeletionDate") else post.get("PostTypeId", "")
 
 
 def _stored(row: Row, kind: str, parent_key: str) -> tuple[str | None, ...]:

@@ -6,13 +6,14 @@ from statistics import fmean
 
 import numpy as np
 
-from ml.comparison import LEAST_WINS, Comparison, compare
+from ml.comparison import Comparison, compare
 from ml.labels.lessons import Lesson
 from ml.labels.prediction import Prediction
 from ml.metrics import average_precision, confusion, macro_f1, share_of_wins
 from ml.records import LABELS
 
 ORDER_TOLERANCE = 0.005  # of mean average precision
+SURELY = 0.99
 CHANGES_SHOWN = 20
 Predictions = Sequence[Sequence[Prediction]]
 
@@ -48,8 +49,7 @@ def compare_labels(lessons: Sequence[Lesson], rival: Predictions, new: Predictio
         orders_worse=orders[1] < orders[0] - ORDER_TOLERANCE,
     )
     # Against labels that are noise, a model that only guesses has a lower loss than a good one.
-    guessing = np.array([-math.log(getattr(prior, label)) for label in labels])
-    if result.verdict == "better" and share_of_wins(guessing - losses[1]) < LEAST_WINS:
+    if result.verdict == "better" and not _tells_labels_apart(said[1], gold):
         result.verdict = "learned_nothing"
     result.details = {
         "confusion": [confusion(gold, side).tolist() for side in guesses],
@@ -60,6 +60,14 @@ def compare_labels(lessons: Sequence[Lesson], rival: Predictions, new: Predictio
         ][:CHANGES_SHOWN],
     }
     return result
+
+
+def _tells_labels_apart(said: Sequence[Prediction], gold: np.ndarray) -> bool:
+    """Whether its probabilities fit their own replies better than they would fit replies drawn at random."""
+    logs = np.log(np.array([(each.good, each.potential, each.bad) for each in said]).clip(1e-6))
+    logs -= logs.mean(0)
+    shares = np.bincount(gold, minlength=len(LABELS)) / len(gold)
+    return share_of_wins(logs[np.arange(len(gold)), gold] - logs @ shares) >= SURELY
 
 
 def _order_quality(lessons: Sequence[Lesson], predictions: Predictions) -> float:

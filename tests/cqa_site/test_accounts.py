@@ -7,6 +7,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from allauth.mfa.totp.internal.auth import format_hotp_value, hotp_value
+from django.contrib.sessions.models import Session
 from django.core import mail
 from django.test import Client
 
@@ -14,6 +15,7 @@ from cqa_plugin.models import Answer
 from cqa_site.accounts import links
 from cqa_site.accounts.models import ApiToken, User
 from cqa_site.community.models import Community
+from cqa_site.tasks import tidy_up
 from tests.support import PASSWORD, Person, command
 
 
@@ -171,3 +173,9 @@ def test_a_member_takes_their_data_and_leaves(ana, bo, visitor):
 
 def test_a_name_is_unique_whatever_its_case(ana):
     assert "already exists" in sign_up(Person(None), "ANA").text
+
+
+def test_expired_sessions_are_removed(ana, bo):
+    Session.objects.filter(pk=ana.session.session_key).update(expire_date="2020-01-01T00:00Z")
+    tidy_up()
+    assert [session.pk for session in Session.objects.all()] == [bo.session.session_key]

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from benchmarks.processes import ROOT
+from cqa_site.celery import app
 from tests.support import command
 
 pytestmark = pytest.mark.once
@@ -40,3 +41,8 @@ def test_every_text_is_translated_into_chinese(visitor, tmp_path):
     assert (tmp_path / catalogue).read_bytes() == (ROOT / catalogue).read_bytes()
     visitor.post("/language/setlang/", {"language": "zh-hans"})
     assert "这里还没有问题" in visitor.reads("/")
+
+
+def test_every_scheduled_task_exists(settings):
+    app.loader.import_default_modules()
+    assert {entry["task"] for entry in settings.CELERY_BEAT_SCHEDULE.values()} <= app.tasks.keys()

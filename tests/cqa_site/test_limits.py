@@ -1,6 +1,7 @@
 import gzip
 
 import pytest
+from django.core.files.base import ContentFile
 from hypothesis import given
 from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
@@ -57,3 +58,10 @@ def test_a_file_past_a_limit_is_refused_by_line(tmp_path, monkeypatch, more, cau
     (tmp_path / "a.jsonl.gz").write_bytes(gzip.compress(f'{{"id": 1, "title": "a", {more}}}'.encode()))
     with pytest.raises(BadFile, match=f"line 1: .*{cause}"):
         list(read_threads(tmp_path / "a.jsonl.gz"))
+
+
+def test_a_request_past_the_limit_is_refused_before_it_is_read(visitor, ana):
+    for person, address in ((visitor, "/accounts/login/"), (ana, "/api/v1/uploads/")):
+        response = person.post(address, {"file": ContentFile(b"a" * 12_000_000, "a.txt")})
+        assert (response.status_code, "10 MB" in response.json()["detail"]) == (413, True)
+    assert "more than one request can carry" in ana.api("post", "questions", 413, body="a" * 3_000_000)["detail"]

@@ -143,3 +143,14 @@ def test_a_mangled_file_is_read_or_refused_and_never_crashes(read, name, sample,
         assert all(
             "\0" not in thread.title + thread.body for thread in read(name, sample[:at] + added + sample[at + cut :])
         )
+
+
+def test_what_the_old_forum_hid_is_left_out(tmp_path):
+    rows = '<row Id="1" PostTypeId="1" Title="A"/><row Id="2" PostTypeId="2" ParentId="1" DeletionDate="2024-03-01"/>'
+    (tmp_path / "Posts.xml").write_text(f"<posts>{rows}</posts>")
+    skipped = Counter()
+    assert [thread.replies for thread in read_threads(tmp_path, skipped)] == [[]]
+    assert skipped == {"deleted posts": 1}
+    (tmp_path / "7.json").write_text(samples.DISCOURSE.replace("{", '{"visible": false, ', 1))
+    with pytest.raises(BadFile, match="holds no threads"):
+        list(read_threads(tmp_path / "7.json"))

@@ -7,8 +7,9 @@ from urllib.request import urlopen
 import psutil
 import pytest
 
+from benchmarks import soak_audit
 from benchmarks.processes import eventually, is_listening, sql
-from tests.support import GOOD
+from tests.support import GOOD, work
 
 pytestmark = pytest.mark.once
 
@@ -55,3 +56,12 @@ def test_a_short_soak_loses_nothing(request, site, toy_model, is_embedded):
         request.getfixturevalue("redis_server")
         options += ["--postgres", request.getfixturevalue("postgres_url")]
     assert json.loads(site.run(sys.executable, "-m", "benchmarks.soak", *options))["reply"] > 50
+
+
+def test_the_soaks_audit_notices_what_is_missing_or_wrong(ana, bo):
+    body = "Turn it off and on."
+    reply = bo.reply(ana.ask(tags=["printer"]), body)["id"]
+    assert soak_audit.problems({body: reply}, {}, {}) == ["It is not so that no reply is pending."]
+    work()
+    assert soak_audit.problems({body: reply}, {}, {}) == []
+    assert len(soak_audit.problems({body: reply, "lost": reply + 1}, {("ana", reply): 1}, {reply: "good"})) == 8

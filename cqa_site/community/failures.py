@@ -4,6 +4,7 @@ import errno
 import sys
 from sqlite3 import Error as SqliteError
 
+from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
@@ -16,12 +17,25 @@ POSTGRES_NO_ROOM = "53100"
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    passing = _passing_cause(sys.exception())
-    cause = passing or _("The fault is ours, and is in the site's log. Go back and try again in a moment.")
-    status, headers = (503, {"Retry-After": str(RETRY_SECONDS)}) if passing else (500, {})
+    if passing := _passing_cause(sys.exception()):
+        response = _told(request, passing, 503)
+        response["Retry-After"] = RETRY_SECONDS
+        return response
+    return _told(request, _("The fault is ours, and is in the site's log. Go back and try again in a moment."), 500)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, RequestDataTooBig | TooManyFieldsSent | TooManyFilesSent):
+        return _told(request, _("That is more than one request can carry. Shorten it, or attach it as a file."), 413)
+    if isinstance(exception, DisallowedHost):
+        return _told(request, _("This site does not go by that host name. Its operator sets the name in CQA_URL."), 400)
+    return _told(request, _("The request is malformed."), 400)
+
+
+def _told(request: HttpRequest, cause: str, status: int) -> HttpResponse:
     if request.path_info.startswith("/api/v1/"):
-        return JsonResponse({"detail": cause}, status=status, headers=headers)
-    return HttpResponse(render_to_string("500.html", {"cause": cause}), status=status, headers=headers)
+        return JsonResponse({"detail": cause}, status=status)
+    return HttpResponse(render_to_string("failure.html", {"cause": cause}), status=status)
 
 
 def _passing_cause(error: BaseException | None) -> str:
