@@ -30,6 +30,7 @@ VARIANTS: dict[str, dict[str, Any]] = {
     "no facts": {"facts": False},
     "none of the four": {"thread_layer": False, "user_history": False, "topics": False, "facts": False},
     "no adversarial step": {"adversarial_bound": 0.0},
+    "no ranking loss": {"ranking_weight": 0.0},
     "topics side by side": {"topic_interaction": False},
     "tanh activation": {"steep_activation": False},
 }

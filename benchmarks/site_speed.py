@@ -22,6 +22,7 @@ from ml.formats import read_threads
 from ml.formats import threads as threads_format
 
 LIVE_REPLIES = 60
+SETTLING_SECONDS = 30
 MEGABYTE = 1e6
 COUNT_LEASES = """
 CREATE SEQUENCE leases;
@@ -106,8 +107,12 @@ def embedded_default(folder: Path, forum: Path) -> None:
         report("scripts/run to the first page", first_start_seconds=first, seconds=seconds(start))
         waits = _waits_for_labels(site, forum)
         report("reply to label", median_seconds=median(waits), p95_seconds=quantiles(waits, n=20)[-1])
+        threads_format.write(toy.forum(80), folder / "old.jsonl")  # so that the train worker has had work too
+        site.manage("import_forum", folder / "old.jsonl")
         for question in site.api("questions")["results"] * 10:
             urlopen(question["url"]).read()
+        eventually(lambda: site.api("training-runs")["results"][0]["finished_at"], 600, 1)
+        time.sleep(SETTLING_SECONDS)
         serve = psutil.Process(site.processes[-1].pid)
         sizes = {each: each.memory_info().rss / MEGABYTE for each in [serve, *serve.children(recursive=True)]}
         web = max(size for process, size in sizes.items() if "gunicorn" in " ".join(process.cmdline()))

@@ -3,6 +3,7 @@
 from cqa_site.supervisor import Service
 
 LOOPBACK = "127.0.0.1"
+ENDS_WHEN_IDLE = "CQA_ENDS_WHEN_IDLE"
 
 
 def web_server(port: int) -> Service:
@@ -14,7 +15,9 @@ def workers() -> list[Service]:
     return [
         # One thread and a higher priority, so that live labels stay quick while training wants every core.
         Service("score worker", worker_arguments("score"), {"OMP_NUM_THREADS": "1"}),
-        Service("train worker", worker_arguments("train"), {"OMP_WAIT_POLICY": "PASSIVE"}, niceness=10),
+        Service(
+            "train worker", worker_arguments("train"), {"OMP_WAIT_POLICY": "PASSIVE", ENDS_WHEN_IDLE: "1"}, niceness=10
+        ),
         Service("mail worker", worker_arguments("default"), niceness=5),
         Service("scheduler", _celery("beat"), niceness=5),
     ]

@@ -52,7 +52,8 @@ class Supervisor:
         while not self.stopping.wait(RESTART_SECONDS):
             for service in self.services:
                 if service.has_ended:
-                    print(f"The {service.name} stopped. Starting it again.", file=sys.stderr, flush=True)
+                    if service.process and service.process.returncode:
+                        print(f"The {service.name} stopped. Starting it again.", file=sys.stderr, flush=True)
                     service.start()
 
     def __exit__(self, *_: object) -> None:

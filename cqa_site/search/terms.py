@@ -12,7 +12,7 @@ MOST_CHARACTERS, MOST_TERMS = 100_000, 30_000  # of one post; Postgres holds a m
 UNSPACED_CHARACTER = regex.compile(f"[{UNSPACED}]")
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=20_000)
 def stem(word: str) -> str:
     return str(Stemmer("english", 0).stemWord(word[:LONGEST_TERM]))  # a stemmer is not thread-safe
 

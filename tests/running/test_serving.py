@@ -2,13 +2,17 @@ import os
 import signal
 import subprocess
 import sys
+from dataclasses import replace
 from urllib.error import HTTPError
 from urllib.request import urlopen
 
+import psutil
 import pytest
 
 from benchmarks.processes import ROOT, eventually, is_listening
-from tests.support import GOOD
+from ml import toy
+from ml.formats import threads as threads_format
+from tests.support import GOOD, TITLE
 
 pytestmark = pytest.mark.once
 
@@ -61,3 +65,21 @@ def test_sign_on_can_be_the_only_way_in(site):
     assert (b"Corp" in html, b'type="password"' in html) == (True, False)
     with pytest.raises(HTTPError, match="404"):
         urlopen(f"{site.url}/accounts/signup/")
+
+
+def test_the_train_worker_gives_back_its_memory_and_still_takes_the_next_job(site):
+    site.create_admin()
+    serve = psutil.Process(site.serve().pid)
+    for name in ("first", "second"):
+        [worker] = eventually(
+            lambda: [each for each in serve.children() if "train@%h" in (each.as_dict(["cmdline"])["cmdline"] or ())]
+        )
+        threads_format.write(
+            [replace(toy.forum(1)[0], id=name, title=f"{TITLE} {name}")], site.folder / f"{name}.jsonl"
+        )
+        site.manage("import_forum", site.folder / f"{name}.jsonl")
+        worker.wait(120)
+        question = max(site.api("questions")["results"], key=lambda each: each["id"])
+        replies = site.api(f"questions/{question['id']}/replies")["results"]
+        assert {bool(reply["probabilities"]) for reply in replies} == {True}
+    assert "stopped" not in site.log.read_text()
