@@ -98,7 +98,7 @@ def test_a_backup_of_a_running_site_restores_whole(site):
     site.kill(server)
     old, new = site.folder / "data", site.folder / "new"
     site.manage("restore", site.folder / "site.zip", CQA_DATA_DIR=str(new))
-    with pytest.raises(AssertionError, match="There is a site"):
+    with pytest.raises(RuntimeError, match="There is a site"):
         site.manage("restore", site.folder / "site.zip")
     web(site, CQA_DATA_DIR=str(new))
     assert site.api("questions")["results"][0]["title"] == "The last thing posted"
@@ -140,7 +140,7 @@ def test_the_wheel_serves_the_demo_outside_the_checkout(site, monkeypatch):
         assert {"ml/starter/weights.safetensors", "cqa_machina/templates/cqa_machina/topic.html"} <= set(
             wheel.namelist()
         )
-    monkeypatch.setattr("tests.running.site.ROOT", site.folder)
+    monkeypatch.setattr("benchmarks.processes.ROOT", site.folder)
     site.environment["PYTHONPATH"] = str(site.folder / "installed")
     site.serve("--demo")
     with urlopen(Request(site.url, headers={"Accept-Language": "zh-CN"})) as page:
