@@ -62,7 +62,7 @@ def work(ability: Ability, priority: Priority) -> int:
             return 0
     has_passed_on = False
     # A live worker prepares even with nothing to score, to be warm and to find problems early.
-    while ability.engine.prepare() and time.monotonic() < deadline:
+    while ability.engine.prepare():
         lease, thread_ids = _claim(kind, priority)
         if not has_passed_on and due(kind, priority).exists():
             nudges.to_score(kind, priority)  # for an idle worker, or else for this one's next turn
@@ -73,6 +73,8 @@ def work(ability: Ability, priority: Priority) -> int:
             logger.exception("Scoring threads %s for %s failed.", thread_ids, kind)
         if not due(kind, priority).exists():
             return done
+        if time.monotonic() > deadline:
+            break
     if not has_passed_on:
         nudges.to_score(kind, priority)
     return done
