@@ -2,6 +2,9 @@
 
 import ctypes
 import platform
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
 import torch
 
@@ -9,6 +12,9 @@ from ml.errors import Refusal
 
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
 CPU = torch.device("cpu")
+MOST_LANES = 4  # more would wait for the interpreter's lock
+Job = TypeVar("Job")
+Result = TypeVar("Result")
 
 
 def choose_device(wish: str = "auto") -> torch.device:
@@ -41,6 +47,20 @@ def has_fast_integers(device: torch.device) -> bool:
 
 def mixed_precision(device: torch.device) -> torch.autocast:
     return torch.autocast(device.type, torch.bfloat16, enabled=fast_dtype(device) == torch.bfloat16)
+
+
+def side_by_side(work: Callable[[Job], Result], jobs: Sequence[Job], device: torch.device) -> Iterator[Result]:
+    """On a CPU, cores do more with a job each than by sharing every small operation."""
+    threads = torch.get_num_threads()
+    lanes = min(threads, MOST_LANES, len(jobs))
+    if device.type != "cpu" or lanes < 2:
+        yield from map(work, jobs)
+        return
+    try:
+        with ThreadPoolExecutor(lanes, initializer=torch.set_num_threads, initargs=(threads // lanes,)) as pool:
+            yield from pool.map(work, jobs)
+    finally:
+        torch.set_num_threads(threads)
 
 
 def return_freed_memory() -> None:

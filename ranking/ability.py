@@ -18,7 +18,7 @@ class Ranking(Ability):
     engine_path = "ranking.engine.LabelEngine"
     admin_page = "cqa_ranking:policy"
     backbones = (
-        ("cross-encoder/ms-marco-MiniLM-L6-v2", _("MiniLM: English, quick")),
+        ("cross-encoder/ms-marco-MiniLM-L12-v2", _("MiniLM: English, quick")),
         ("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", _("Multilingual MiniLM: 50 languages")),
         ("google-bert/bert-base-uncased", _("BERT-base: English, wants a GPU")),
         ("google-bert/bert-base-multilingual-cased", _("Multilingual BERT: 104 languages, wants a GPU")),

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from datetime import date
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Greatest
 from django.utils.translation import gettext as _
 
 from cqa_plugin.host import Viewer, get_host
+from cqa_plugin.models import Answer
 from ml.markup import stored_html
 from ml.records import Post, Thread
 from ranking.models import Decision, ReplyLabel
@@ -63,9 +64,9 @@ def scopes_of(moderator: Viewer) -> Collection[str]:
 
 
 def waiting(moderator: Viewer) -> QuerySet[ReplyLabel]:
-    scopes = scopes_of(moderator)
-    rows = ReplyLabel.objects.filter(answer__thread__scope__in=scopes, answer__thread__discussion=False)
-    return rows.filter(Q(decision=None) | Q(disputed_at__isnull=False))
+    theirs = Answer.objects.filter(pk=OuterRef("pk"), thread__scope__in=scopes_of(moderator), thread__discussion=False)
+    # As a join, SQLite would start from the threads and sort every reply.
+    return ReplyLabel.objects.filter(Exists(theirs), Q(decision=None) | Q(disputed_at__isnull=False))
 
 
 def next_batch(moderator: Viewer, filters: Filters, skipped: Collection[str] = ()) -> list[Item]:

@@ -15,7 +15,7 @@ class LabelConfig(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     kind: Kind = "fused"
-    backbone: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
+    backbone: str = "cross-encoder/ms-marco-MiniLM-L12-v2"
     question_tokens: int = Field(80, ge=1, le=250)
     reply_tokens: int = Field(112, ge=1, le=250)
     packed: bool = True

@@ -1,11 +1,13 @@
 """Runs a network over threads, encoding only the text whose vector is not already kept."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Protocol
 
 import torch
 from torch import Tensor
 
+from ml.devices import side_by_side
 from ml.labels.examples import Example, Pair
 from ml.labels.network import Network
 
@@ -38,13 +40,18 @@ def _vectors(network: Network, pairs: set[Pair], store: VectorStore | None) -> d
     digests = {pair.digest: pair for pair in pairs}
     kept = store.get(digests) if store else {}
     vectors = {digests[key]: torch.frombuffer(bytearray(data), dtype=torch.float16) for key, data in kept.items()}
-    for batch in _batches(sorted(pairs - vectors.keys())):  # sorting brings a question's replies together
-        # Rounded at once, so that a result is the same whether its vector was kept or not.
-        fresh = dict(zip(batch, network.encode(batch).half().cpu(), strict=True))
+    batches = list(_batches(sorted(pairs - vectors.keys())))  # sorting brings a question's replies together
+    for fresh in side_by_side(partial(_encoded, network), batches, network.device):
         vectors |= fresh
         if store:
             store.put({pair.digest: vector.numpy().tobytes() for pair, vector in fresh.items()})
     return vectors
+
+
+@torch.no_grad()
+def _encoded(network: Network, batch: list[Pair]) -> dict[Pair, Tensor]:
+    """Rounded at once, so that a result is the same whether its vector was kept or not."""
+    return dict(zip(batch, network.encode(batch).half().cpu(), strict=True))
 
 
 def _batches(pairs: list[Pair]) -> Iterator[list[Pair]]:

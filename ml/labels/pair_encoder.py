@@ -4,6 +4,7 @@ A whole batch is one unpadded run of tokens, cut into segments. A segment attend
 question's segment, so a question is encoded once and no reply ever sees another.
 """
 
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -18,6 +19,8 @@ from ml.labels.backbone import SEGMENT_ATTENTION, Backbone
 from ml.labels.config import LabelConfig
 from ml.labels.examples import Pair
 from ml.labels.quantised import quantise
+
+TOKENIZING = threading.Lock()  # a call sets its limit on the tokenizer that all threads share
 
 
 @dataclass
@@ -124,4 +127,5 @@ class PairEncoder(nn.Module):
 
     def _tokens(self, texts: list[str], limit: int) -> list[list[int]]:
         options = {"add_special_tokens": False, "split_special_tokens": True, "truncation": True, "max_length": limit}
-        return list(self.tokenizer(texts, **options)["input_ids"])
+        with TOKENIZING:
+            return list(self.tokenizer(texts, **options)["input_ids"])

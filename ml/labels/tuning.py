@@ -15,6 +15,8 @@ from ml.metrics import macro_f1
 from ml.records import LABELS
 
 LEAST_LABELS, LEAST_THREADS = 200, 100  # fewer would tune to noise
+MOSTLY_ANSWERS = 0.8  # of a thread's replies
+HELD_IN_CONVERSATION = 30  # times as firmly to the starting weights: there the network has weighed the facts already
 OF_A_REPLY = ("log_good", "log_not_bad", "odds_good", *Facts._fields)
 ORDER_FEATURES = (*OF_A_REPLY, *(f"{name}_among_answers" for name in OF_A_REPLY))
 
@@ -23,7 +25,7 @@ class Tuning(BaseModel):
     temperature: float = 1.0
     offsets: tuple[float, ...] = (0.0, 0.0, 0.0)
     label_weights: tuple[float, ...] = (1.0, 1.0, 1.0)  # the label has the highest probability times weight
-    order_weights: dict[str, float] = {"log_good": 1.0, "log_good_among_answers": 1.0}
+    order_weights: dict[str, float] = {"odds_good": 1.0, "odds_good_among_answers": 1.0}
 
     def probabilities(self, logits: Tensor) -> Tensor:
         return (logits / self.temperature + torch.tensor(self.offsets)).softmax(-1)
@@ -67,7 +69,7 @@ def _order_features(probabilities: Tensor, example: Example) -> Tensor:
     from_model = torch.stack([good.log(), (1 - bad).log(), good.logit()], dim=1)
     of_reply = torch.cat([from_model, torch.tensor(example.facts, dtype=torch.float32)], dim=1)
     # Where every reply answers, the probabilities tell them apart no more, and the facts have to.
-    all_answers = (1 - bad).mean().square()
+    all_answers = (15 * ((1 - bad).mean() - MOSTLY_ANSWERS)).sigmoid()
     return torch.cat([of_reply * (1 - all_answers), of_reply * all_answers], dim=1)
 
 
@@ -86,7 +88,8 @@ def _fit_order(probabilities: Sequence[Tensor], lessons: Sequence[Lesson], start
     if len(gaps) < LEAST_THREADS:
         return start
     gap, weight = torch.cat(gaps), torch.cat(weights)
-    return _minimise(lambda x: (weight * softplus(-gap @ x)).sum() + (x - start).square().sum(), start)
+    firmness = torch.tensor([HELD_IN_CONVERSATION, 1]).repeat_interleave(len(OF_A_REPLY))
+    return _minimise(lambda x: (weight * softplus(-gap @ x)).sum() + (firmness * (x - start).square()).sum(), start)
 
 
 def _minimise(loss_of: Callable[[Tensor], Tensor], start: Tensor) -> Tensor:

@@ -5,13 +5,14 @@ import math
 import shutil
 from copy import deepcopy
 from dataclasses import replace
+from itertools import chain
 
 import pytest
 import torch
 
 from ml import toy
 from ml.errors import BadModel
-from ml.labels import loop
+from ml.labels import inference, loop
 from ml.labels.config import LabelConfig
 from ml.labels.labeller import Labeller, Machine
 from ml.labels.lessons import to_lessons
@@ -49,6 +50,17 @@ def test_a_result_does_not_depend_on_the_rest_of_the_batch(model):
     other = replace(UNSEEN[1], body="word " * 300, replies=[Reply(id="x", body="much longer text " * 90)])
     alone, together = model.label(UNSEEN[:1])[0], model.label([UNSEEN[0], other])[0]
     assert chances(alone) == pytest.approx(chances(together), abs=2e-3)
+
+
+def test_several_cores_say_what_one_says(model, monkeypatch):
+    monkeypatch.setattr(inference, "BATCH_CHARACTERS", 1)
+    alone, threads = model.label(UNSEEN), torch.get_num_threads()
+    torch.set_num_threads(3)
+    try:
+        assert chances(chain(*model.label(UNSEEN))) == pytest.approx(chances(chain(*alone)), abs=2e-3)
+        assert torch.get_num_threads() == 3
+    finally:
+        torch.set_num_threads(threads)
 
 
 def test_labels_votes_and_accepted_marks_are_not_looked_at(model):
