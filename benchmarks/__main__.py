@@ -1,11 +1,12 @@
 """Runs every speed benchmark, one after another, and prints one line of JSON for each figure."""
 
 import argparse
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.processes import Site, new_database
+from benchmarks.processes import ROOT, Site, new_database
 
 PARTS = ("pages", "models", "site", "scale")
 
@@ -33,7 +34,8 @@ def main() -> None:
 
 def _run(name: str, *arguments: object, **environment: str) -> None:
     with tempfile.TemporaryDirectory() as folder, Site(Path(folder), **environment) as site:
-        print(site.run(sys.executable, "-m", f"benchmarks.{name}", *arguments), end="", flush=True)
+        command = [sys.executable, "-m", f"benchmarks.{name}", *map(str, arguments)]
+        subprocess.run(command, cwd=ROOT, env=site.environment, check=True)
 
 
 if __name__ == "__main__":

@@ -1,18 +1,13 @@
 """Replies labelled and trained on per second, beside plain cross-encoders. Those get a sample, being slow."""
 
 import argparse
-import os
 import random
-import tempfile
 import time
-from io import StringIO
 from pathlib import Path
-
-import django
-from django.core.management import call_command
 
 from benchmarks.plain_models import CrossEncoder
 from benchmarks.reporting import report
+from benchmarks.warm import label_file_per_second
 from ml.devices import choose_device
 from ml.formats import read_threads
 from ml.labels.config import LabelConfig
@@ -32,14 +27,6 @@ def pairs_in(forum: Path) -> list[Pair]:
     return random.Random(0).sample(pairs, len(pairs))
 
 
-def label_file_per_second(forum: Path) -> float:
-    """The whole command, loading the model too, in a process that has imported its libraries."""
-    with tempfile.TemporaryDirectory() as folder:
-        out, started = Path(folder) / "labels.jsonl", time.perf_counter()
-        call_command("label_file", forum, out=out, model=STARTER, stdout=StringIO())
-        return len(out.read_text().splitlines()) / (time.perf_counter() - started)
-
-
 def trained_per_second(forum: Path, config: LabelConfig) -> float:
     """The time includes the pass over a development thread that ends an epoch."""
     lessons = to_lessons(list(read_threads(forum))[:TRAINING_THREADS], config.history_replies)
@@ -54,10 +41,7 @@ def main() -> None:
     parser.add_argument("forum", type=Path, help="A labelled forum.")
     parser.add_argument("--long", type=Path, required=True, help="A forum with long technical replies.")
     options = parser.parse_args()
-    os.environ.update(DJANGO_SETTINGS_MODULE="cqa_site.settings", CQA_DEVICE="cpu")
-    django.setup()
     config = LabelConfig.model_validate(read_manifest(STARTER).config)
-    Labeller.load(STARTER, Machine(choose_device("cpu"))).label(list(read_threads(options.forum))[:2])
     same, bert, pairs = CrossEncoder(config.backbone, config), CrossEncoder(BERT, config), pairs_in(options.forum)
 
     def compare(work: str, ours: float, plain: float) -> None:

@@ -3,6 +3,7 @@
 import argparse
 import signal
 import sqlite3
+import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -31,14 +32,6 @@ AS $$ BEGIN PERFORM nextval('leases'); RETURN NEW; END $$ LANGUAGE plpgsql;
 CREATE TRIGGER leased AFTER UPDATE OF lease ON cqa_plugin_mark FOR EACH ROW
 WHEN (NEW.lease IS NOT NULL AND NEW.kind = 'ranking') EXECUTE FUNCTION count_lease();
 """
-WARM_LABEL_FILE = """
-import time
-from django.core.management import call_command
-for name in ("small", "large"):
-    started = time.perf_counter()
-    call_command("label_file", f"{folder}/{name}.jsonl", out=f"{folder}/{name}.out")
-print(time.perf_counter() - started)
-"""
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -58,10 +51,10 @@ def batch_scoring(folder: Path, postgres: str, forum: Path) -> None:
     """Everything has one thread, and has labelled a small forum first."""
     threads, small, large = list(read_threads(forum)), folder / "small.jsonl", folder / "large.jsonl"
     replies = sum(len(thread.replies) for thread in threads)
-    threads_format.write(toy.forum(300), small)
+    threads_format.write(toy.forum(200), small)
     threads_format.write(threads, large)
     with Site(folder, OMP_NUM_THREADS="1", TOKENIZERS_PARALLELISM="false") as site:
-        from_file = float(site.manage("shell", "-c", f"folder = {str(folder)!r}{WARM_LABEL_FILE}").split()[-1])
+        from_file = replies / float(site.run(sys.executable, "-m", "benchmarks.warm", large))
     one, two = (_scoring_seconds(folder, postgres, small, large, workers) for workers in (1, 2))
     report("batch scoring", ours=replies / one, label_file=replies / from_file, ratio=from_file / one)
     report("batch scoring by two workers", two=replies / two, one=replies / one, ratio=one / two)

@@ -1,7 +1,9 @@
 """Questions as the rows of a list."""
 
+import hashlib
 from collections.abc import Sequence
 from typing import Any, NamedTuple
+from uuid import UUID
 
 from django.db.models import QuerySet
 from django.template.loader import render_to_string
@@ -22,10 +24,24 @@ class Row(NamedTuple):
     snippet: str = ""
 
 
-def rows_of(question_ids: Sequence[int]) -> tuple[dict[int, Row], bool]:
-    """Those that are public, in the order given, and whether all had been kept."""
-    stamps = {int(key): stamp for key, stamp in _stamps([*map(str, question_ids)])} if question_ids else {}
-    rows = {key: fragments.find("row", key, stamps[key]) for key in question_ids if key in stamps}
+def stamps_of(question_ids: Sequence[int]) -> dict[int, UUID]:
+    """Of those that are public, in the order given."""
+    stamps = dict(_stamps([*map(str, question_ids)])) if question_ids else {}
+    return {key: stamps[str(key)] for key in question_ids if str(key) in stamps}
+
+
+def as_list(stamps: dict[int, UUID]) -> tuple[str, bool]:
+    """The HTML, and whether it or all its rows had been kept."""
+    key = ("rows", hashlib.blake2b(repr(stamps).encode()).digest())
+    if kept := fragments.find(*key):
+        return kept, True
+    rows, is_hit = rows_of(stamps)
+    return fragments.keep(render_to_string("forum/_rows.html", {"rows": rows.values()}), *key), is_hit
+
+
+def rows_of(stamps: dict[int, UUID]) -> tuple[dict[int, Row], bool]:
+    """Also says whether all had been kept."""
+    rows = {key: fragments.find("row", key, stamp) for key, stamp in stamps.items()}
     missing = [key for key, row in rows.items() if not row]
     for question in Question.objects.listed().filter(pk__in=missing) if missing else ():
         rows[question.pk] = fragments.keep(_row(question), "row", question.pk, stamps[question.pk])

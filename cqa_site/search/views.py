@@ -9,7 +9,7 @@ from cqa_plugin.prepared import prepared
 from cqa_site.community.paging import page_of
 from cqa_site.forum import fragments
 from cqa_site.forum.models import Kind, Post
-from cqa_site.forum.rows import rows_of
+from cqa_site.forum.rows import rows_of, stamps_of
 from cqa_site.search import finding, likeness
 from cqa_site.search.index import plain_text
 from cqa_site.search.snippets import Marker
@@ -22,7 +22,7 @@ def search(request: HttpRequest) -> HttpResponse:
     except ValidationError as refusal:
         return render(request, "search/results.html", {"problem": refusal.messages[0]}, status=400)
     page, marker = page_of(request, finding.search(query)), Marker(query.text)
-    rows, is_hit = rows_of([hit.id for hit in page.items])
+    rows, is_hit = rows_of(stamps_of([hit.id for hit in page.items]))
     posts = {post.id: post for post in _public_posts([hit.post_id for hit in page.items])} if rows else {}
     marked = [
         row._replace(

@@ -19,7 +19,8 @@ class QuantisedLinear(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         scale = x.abs().amax(-1, keepdim=True).clamp_(min=1e-6).div_(LARGEST - 1)  # one spare, for its own rounding
-        integers = (x / scale).round_().add_(ZERO).to(torch.uint8)  # signed ones take a slow path
+        signed = (x / scale).round_().to(torch.int8)
+        integers = signed.view(torch.uint8).bitwise_xor_(ZERO)  # adds it, since signed ones take a slow path
         product = torch.ops.onednn.qlinear_pointwise(
             integers, 1.0, ZERO, self.packed, self.scales, self.zero_points, None, 1.0, 0, x.dtype, "none", [], ""
         )

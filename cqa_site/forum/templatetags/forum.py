@@ -5,8 +5,9 @@ from urllib.parse import urlsplit
 
 from django import template
 from django.db.models import QuerySet
+from django.urls import get_script_prefix
 from django.utils import formats, timezone
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
@@ -39,8 +40,12 @@ def _date(day: date, _language: str) -> str:
 
 @register.simple_tag
 def tag_links(shown: Iterable[Tag]) -> SafeString:
-    links = ((tag.get_absolute_url(), tag.name) for tag in shown)
-    return format_html_join("", '<a class="tag" href="{}">{}</a>', links)
+    return mark_safe("".join(_tag_link(get_script_prefix(), tag.pk, tag.name) for tag in shown))
+
+
+@lru_cache(maxsize=2000)
+def _tag_link(_prefix: str, key: int, name: str) -> str:
+    return format_html('<a class="tag" href="{}">{}</a>', Tag(pk=key, name=name).get_absolute_url(), name)
 
 
 @register.simple_tag

@@ -12,9 +12,8 @@ from cqa_plugin.web import capped_count
 from cqa_site.accounts.access import moderates, signed_in
 from cqa_site.accounts.models import User
 from cqa_site.community.paging import page_of
-from cqa_site.forum import fragments, listing, tags
+from cqa_site.forum import fragments, listing, rows, tags
 from cqa_site.forum.models import Kind, Post, Question, QuestionQuerySet, Tag
-from cqa_site.forum.rows import rows_of
 
 COMPLETIONS = 8
 LATEST_REPLIES = 200  # that a member's subjects are taken from
@@ -73,6 +72,6 @@ def _list(request: HttpRequest, chosen: QuestionQuerySet, **context: Any) -> Htt
     tab = request.GET.get("tab", "")
     tab = tab if tab in listing.TABS else "newest"
     page = page_of(request, listing.in_order(chosen, tab))
-    rows, is_hit = rows_of([each.id for each in page.items])
-    context |= {"page": page, "rows": rows.values(), "tab": tab, "tabs": listing.TABS.items()}
+    html, is_hit = rows.as_list(rows.stamps_of([each.id for each in page.items]))
+    context |= {"page": page, "rows": html, "tab": tab, "tabs": listing.TABS.items()}
     return fragments.with_status(render(request, "forum/list.html", context), is_hit=is_hit)
