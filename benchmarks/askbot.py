@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from benchmarks.processes import ROOT, Processes, new_database
+from benchmarks.processes import ROOT, Processes, new_database, sql
 
 VERSION = "0.13.0"
 # It gets kept connections and room in its cache, as this site has.
@@ -52,3 +52,5 @@ class Askbot(Processes):
             settings.write(TUNING)
         for command in ("migrate", "collectstatic"):
             self.run(self.programs / "python", project / "manage.py", command, "--noinput")
+        # Or two first visits at once give a member two profiles, and their pages then fail.
+        sql(database_url, "CREATE UNIQUE INDEX ON askbot_localizeduserprofile (auth_user_id, language_code)")

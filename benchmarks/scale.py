@@ -44,7 +44,7 @@ def addresses(client: Client) -> dict[str, list[str]]:
     chance = random.Random(0)
     questions = chance.sample(list(Question.objects.filter(pk__lte=QUESTIONS).order_by("pk")), 4 * ROUNDS)
     words = [re.findall("[a-z]{4,}", each.title.lower()) or ["visa"] for each in questions]
-    tags = list(Tag.objects.order_by("-uses"))
+    tags = list(Tag.objects.order_by("-uses", "name")[:20])  # those that fill a page on the smallest site too
     last_page = Question.objects.count() // 25 - 1
 
     def deep(address: str) -> list[str]:
@@ -59,8 +59,8 @@ def addresses(client: Client) -> dict[str, list[str]]:
         "last page": deep("/"),
         "last page in the API": deep("/api/v1/questions/"),
         "commonest tag": [tags[0].get_absolute_url()],
-        "other tags": [tag.get_absolute_url() for tag in tags[5::20]],
-        "feed of a tag": [reverse("forum:tag-feed", args=[tag.pk]) for tag in tags[::20]],
+        "other tags": [tag.get_absolute_url() for tag in tags[1:]],
+        "feed of a tag": [reverse("forum:tag-feed", args=[tag.pk]) for tag in tags],
         "search for a word": [f"/search?q={chance.choice(each)}" for each in words],
         "search for a title": [f"/search?q={quote(' '.join(each))}" for each in words],
         "search in the API": [f"/api/v1/questions/?search={chance.choice(each)}" for each in words],

@@ -8,6 +8,7 @@ from cqa_plugin.abilities import Engine, Training
 from cqa_plugin.active import Active
 from cqa_plugin.host import get_host
 from ml.comparison import Comparison
+from ml.devices import return_freed_memory
 from ml.errors import BackboneMissing, BadModel
 from ml.labels.labeller import Labeller
 from ml.labels.prediction import Prediction
@@ -42,6 +43,7 @@ class LabelEngine(Engine):
             questions = [thread for thread in threads if not thread.discussion]
             kept = KeptVectors(model.manifest.checksums[WEIGHTS])
             labelled = model.label(questions, history_for(questions, model.history_replies), kept)
+            return_freed_memory()
             said.update(zip([thread.id for thread in questions], labelled, strict=True))
         return {
             each.id: dict(zip([reply.id for reply in each.replies], said[each.id], strict=True)) for each in threads

@@ -37,7 +37,7 @@ class IdRanges:
 
 
 class QuestionSitemap(Sitemap):
-    limit = 5000
+    limit = 2500
 
     def items(self) -> Any:
         return IdRanges()

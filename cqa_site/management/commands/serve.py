@@ -33,6 +33,7 @@ class Command(BaseCommand):
         self.check()
         call_command("migrate", verbosity=0, interactive=False)
         os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(PROJECT), os.environ.get("PYTHONPATH")]))
+        os.environ["CELERY_SKIP_CHECKS"] = "1"  # they have just run, and would load every page's code into each worker
         is_default_url = "CQA_URL" not in os.environ
         url = os.environ.setdefault("CQA_URL", f"http://{LOOPBACK}:{port}")
         greeting = [f"Serving at {url}  (Ctrl-C stops it; data in {settings.DATA_DIR})"]
