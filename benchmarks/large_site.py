@@ -35,9 +35,9 @@ QUESTIONS = 2500
 REGULARS = 20  # members who are in every copy, so that their histories grow with the site
 DAYS = 30  # that each copy spans
 TAGS = 300
-Tagging, Bookmark = Question.tags.through, Question.bookmarked_by.through
+Tagging = Question.tags.through
 COPIED: list[type[Model]] = [
-    *(User, Question, Tagging, Bookmark, Post, Origin, Vote, Flag, Notification, AuditEntry),
+    *(User, Question, Tagging, Post, Origin, Vote, Flag, Notification, AuditEntry),
     *(KnownThread, Answer, Decision, ReplyLabel, Invitation),
 ]
 STEPS: dict[type[Model], int] = {User: MEMBERS, Question: QUESTIONS, KnownThread: QUESTIONS}
@@ -64,7 +64,7 @@ def seed(forum: Path, folder: Path) -> None:
     told = {"user": admin, "verb": Verb.REPLIED, "read_at": timezone.now()}
     Notification.objects.bulk_create(Notification(post=post, **told) for post in posts[::100])
     AuditEntry.objects.bulk_create(AuditEntry(actor=admin, deed=Deed.EDIT) for _ in range(100))
-    admin.cqa_bookmarks.set(questions[::200])
+    admin.cqa_bookmarks.set(questions[::20])
     Invitation.objects.bulk_create(
         Invitation(thread_id=str(each.pk), member=str(each.author_id), created_at=each.created_at, outcome="answered")
         for each in questions[::10]
