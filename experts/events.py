@@ -48,6 +48,7 @@ class LiveIndex:
         self.looked_at = timezone.now()
         self.applied: dict[str, datetime] = self._changed_lately()
         self.index, self.unread = AnswerIndex(), deque(latest_events())
+        self.room = len(self.unread) + MOST_THREADS
 
     def build_for(self, seconds: float) -> bool:
         """Whether it is whole now."""
@@ -60,7 +61,7 @@ class LiveIndex:
     def is_outgrown(self) -> bool:
         """As after an import, or once batch scoring has changed many threads. Building it anew is then quicker."""
         changed = KnownThread.objects.filter(changed_at__gt=self.looked_at)
-        return changed[MOST_CHANGES:].exists() or len(self.index.questions) > 2 * MOST_THREADS
+        return changed[MOST_CHANGES:].exists() or len(self.index.questions) > self.room
 
     def fresh(self) -> AnswerIndex:
         now, changed = timezone.now(), self._changed_lately()

@@ -9,6 +9,7 @@ from django.middleware.csrf import get_token
 from django.template.loader import render_to_string
 from django.utils.safestring import mark_safe
 
+from cqa_plugin.host import Viewer
 from cqa_plugin.models import KnownThread
 from cqa_plugin.prepared import prepared
 from cqa_site.accounts.access import moderates
@@ -53,21 +54,23 @@ def parts_of(
     viewer = request.user
     is_personal = moderates(viewer) or standing.has_posted or standing.has_voted
     if is_personal or not known or question.state != State.PUBLIC:
-        parts, kept = _render(request, question, known, tab), None
+        parts, kept = _render(request, viewer, question, known, tab), None
     else:
         key = ("thread", request.path, known.stamp, tab, viewer.is_authenticated, LabelPolicy.get().audience)
         kept = fragments.find(*key)
-        parts = kept or fragments.keep(_render(request, question, known, tab), *key)
+        # Rendered for nobody in particular, in case this member posts or votes at this very moment.
+        anyone = User(pk=0) if viewer.is_authenticated else viewer
+        parts = kept or fragments.keep(_render(request, anyone, question, known, tab), *key)
     if viewer.is_authenticated:
         parts = parts._replace(posts=mark_safe(parts.posts.replace(TOKEN_PLACE, get_token(request))))
     return parts, bool(kept)
 
 
-def _render(request: HttpRequest, question: Question, known: KnownThread | None, tab: str) -> Parts:
-    read = reading.read(request.user, question, known, tab)
+def _render(request: HttpRequest, viewer: Viewer, question: Question, known: KnownThread | None, tab: str) -> Parts:
+    read = reading.read(viewer, question, known, tab)
     context = {
         "request": request,
-        "user": request.user,
+        "user": viewer,
         "csrf_token": TOKEN_PLACE,
         "question": question,
         "reading": read,

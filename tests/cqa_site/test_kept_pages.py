@@ -7,6 +7,7 @@ from django.test import Client
 
 from cqa_site.forum import fragments
 from cqa_site.forum.models import Tag
+from cqa_site.forum.thread_parts import Standing
 from ml.records import Thread
 from tests.support import BAD, POTENTIAL, Person, import_threads, work
 
@@ -99,3 +100,13 @@ def test_a_kept_page_carries_its_readers_own_token(ana, bo, cy):
     token = TOKEN.search(page.text[page.text.index('class="votes"') :])[1]
     assert page["Cache-Status"] == "cqa; hit"
     assert browser.post(f"/p/{question['post']}/vote/", {"value": 1, "csrfmiddlewaretoken": token}).status_code == 302
+
+
+def test_a_vote_cast_while_the_page_is_made_is_not_kept_for_others(ana, bo, cy, monkeypatch):
+    question = ana.ask()
+    bo.api("put", f"posts/{question['post']}/vote", value=1)
+    with monkeypatch.context() as late:
+        late.setattr("cqa_site.forum.views.threads.standing_of", lambda *_: Standing())
+        bo.get(question["url"])
+    page = cy.get(question["url"])
+    assert (page["Cache-Status"], 'aria-pressed="true"' in page.text) == ("cqa; hit", False)
