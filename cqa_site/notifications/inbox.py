@@ -11,14 +11,15 @@ from cqa_site.forum.models import Post, Question
 from cqa_site.notifications.models import Notification, Verb
 
 MOST_COUNTED = 99
-IS_WITHDRAWN = Q(verb__in=(Verb.INVITED, Verb.SUGGESTED)) & (
-    Q(post__question__accepted__isnull=False) | Q(post__question__is_closed=True) | Q(post__question__is_locked=True)
-)
+IS_INVITATION = Q(verb__in=(Verb.INVITED, Verb.SUGGESTED))
 
 
 def of(user: User | int) -> QuerySet[Notification]:
-    standing = Notification.objects.filter(Exists(Post.objects.public().filter(pk=OuterRef("post"))), user=user)
-    return standing.exclude(IS_WITHDRAWN).select_related("actor", "post__question").order_by("-id")
+    """Subqueries, not joins: on old statistics, Postgres can take minutes to join these six tables."""
+    public = Post.objects.public().filter(pk=OuterRef("post"))
+    wanting = public.filter(question__accepted=None, question__is_closed=False, question__is_locked=False)
+    standing = Notification.objects.filter((~IS_INVITATION & Q(Exists(public))) | Q(Exists(wanting)), user=user)
+    return standing.prefetch_related("actor", "post__question").order_by("-id")
 
 
 def unread_count(user: User) -> int:
@@ -37,4 +38,4 @@ def _any_unread(user_id: int) -> QuerySet[Any]:
 
 @prepared
 def _unread(user_id: int) -> QuerySet[Any]:
-    return of(user_id).filter(read_at=None).values_list("pk")[:MOST_COUNTED]
+    return of(user_id).prefetch_related(None).filter(read_at=None).values_list("pk")[:MOST_COUNTED]
