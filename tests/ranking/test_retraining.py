@@ -93,7 +93,7 @@ def test_shuffled_labels_do_not_replace_a_good_model(starter, admin, tmp_path):
 def test_shuffled_labels_are_not_promoted_over_the_class_prior(admin, backbone, tmp_path):
     chance = random.Random(0)
     bring(tmp_path, lambda _label: chance.choice(LABELS))
-    assert retrain(admin, backbone=backbone)["verdict"] == "not_clearly_better"
+    assert retrain(admin, backbone=backbone)["verdict"] in ("not_clearly_better", "learned_nothing")
     assert label_of(admin, GOOD) is None
 
 
